@@ -1,0 +1,13 @@
+import { defineConfig } from "vitest/config";
+
+// Tests run real compilers, often on two shared cores: the limits only catch hangs.
+const limits = { testTimeout: 600_000, hookTimeout: 600_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: "core", include: ["test/**/*.test.ts"], exclude: ["test/real/**"], ...limits } },
+      { test: { name: "real", include: ["test/real/**/*.test.ts"], testTimeout: 3_600_000, hookTimeout: 3_600_000 } },
+    ],
+  },
+});
