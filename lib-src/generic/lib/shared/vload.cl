@@ -1,0 +1,4 @@
+#include <builtins.h>
+
+#define BODY <shared/vload.inc>
+#include <each-width.inc>

@@ -1,0 +1,4 @@
+#include <builtins.h>
+
+#define BODY <shared/vstore.inc>
+#include <each-width.inc>
