@@ -1,0 +1,4 @@
+#include <builtins.h>
+
+#define BODY <math/half_divide_sqrt.inc>
+#include <each-width.inc>
