@@ -147,13 +147,8 @@ export class Cursor {
     return this.operands[index]!;
   }
 
-  /** An operand that older writers leave out. */
-  optional(index: number): number {
-    return index < this.count ? this.operands[index]! : 0;
-  }
-
-  values(from = 0): number[] {
-    return this.operands.slice(from, this.count);
+  values(): number[] {
+    return this.operands.slice(0, this.count);
   }
 
   text(from = 0, to = this.count): string {

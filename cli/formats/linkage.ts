@@ -1,10 +1,9 @@
 // Changes the linkage of a bitcode module's definitions and erases named metadata, directly in the bitstream.
 // The result reads as if LLVM had loaded the module, made these changes and written it again.
-import { BlockId, functionOffsetCode, GlobalField, LinkageCode } from "./bitcode-codes.ts";
-import { MetadataCode, ModuleCode, moduleVersion } from "./bitcode-codes.ts";
+import { BlockId, functionOffsetCode, GlobalField, LinkageCode, MetadataCode, ModuleCode } from "./bitcode-codes.ts";
+import { outermostBlocks, requireModuleVersion } from "./bitcode.ts";
 import { BitWriter } from "./bits.ts";
 import { Bitstream, type Block, type Cursor, damaged, EntryId } from "./bitstream.ts";
-import { MalformedError } from "./malformed.ts";
 
 export interface LinkageOptions {
   linkage: "linkonce_odr";
@@ -46,12 +45,10 @@ class Rewriter {
 
   run(): Uint8Array {
     const { blocks, bits } = this.#input;
-    const count = (id: number): number => blocks.filter((block) => block.id === id).length;
-    if (count(BlockId.module) > 1) throw new MalformedError("the bitcode holds several modules");
-    if (!count(BlockId.module) || !count(BlockId.strings)) throw new MalformedError("the bitcode is truncated");
+    const { module } = outermostBlocks(this.#input);
     this.#output.copy(bits, 0, 32);
     for (const block of blocks) {
-      if (block.id === BlockId.module) this.#editBlock(block, outermostWidth, this.#moduleEdit(block.entryWidth));
+      if (block === module) this.#editBlock(block, outermostWidth, this.#moduleEdit(block.entryWidth));
       else if (!droppedBlocks.includes(block.id)) this.#copyBlock(block, outermostWidth);
     }
     return this.#output.finish();
@@ -61,9 +58,7 @@ class Rewriter {
     return (entry) => {
       const { block, code } = entry;
       if (block) return () => this.#writeModuleBlock(block, width);
-      if (code === ModuleCode.version && entry.at(0) !== moduleVersion) {
-        throw new MalformedError(`bitcode module version ${entry.at(0)} is not supported`);
-      }
+      if (code === ModuleCode.version) requireModuleVersion(entry.at(0));
       if (code === ModuleCode.hash) return drop;
       if (code === ModuleCode.valueSymbolsOffset) return () => this.#reserveValueSymbolsOffset(entry);
       if (!isExternalDefinition(entry)) return undefined;

@@ -1,0 +1,112 @@
+// Holds a library against its expectations. It runs no tool: validators.ts does.
+import { demangle, familyOf, isMangled } from "../formats/demangle.ts";
+import { bodiesOf, type Library } from "../formats/library.ts";
+import type { Module, ModuleSymbol } from "../formats/module.ts";
+import type { CheckName, Expectations, Finding, SymbolCheck } from "./expectations.ts";
+import { neederFinder } from "./needed-by.ts";
+import { matcher } from "./patterns.ts";
+
+type Fault = Pick<Finding, "message" | "symbol" | "neededBy">;
+
+const formatNames = { bitcode: "LLVM bitcode", spirv: "SPIR-V", archive: "an archive" };
+
+export function checkLibrary(library: Library, expected: Expectations): Finding[] {
+  if (expected.format && library.format !== expected.format) {
+    return [wholeFinding("format", `it is ${formatNames[library.format]}, not ${formatNames[expected.format]}`)];
+  }
+  const target = library.modules.flatMap((module) => checkTarget(module, expected));
+  // An archive's members would each repeat the same message.
+  const findings = [...new Map(target.map((finding) => [finding.message, finding])).values()];
+  const functions = library.exports.filter(({ kind }) => kind !== "variable");
+  if (functions.length === 0) return [...findings, wholeFinding("empty", "it exports no function")];
+
+  const isHelper = matcher(expected.helpers);
+  const builtins = functions.filter(({ kind, name }) => kind === "function" && !isHelper(name));
+  const faults: Record<SymbolCheck, Fault[]> = {
+    unresolved: checkImports(library, expected),
+    exports: checkExports(functions, expected),
+    inlining: checkInlining(builtins, expected),
+    marker: checkMarker(library, builtins, expected),
+    linkage: checkLinkage(builtins, expected),
+    mangled: expected.mangled ? failing(builtins, ({ name }) => isMangled(name), "is not overloadable") : [],
+  };
+  for (const check of Object.keys(faults) as SymbolCheck[]) {
+    const isKnown = matcher(expected.knownDefects?.[check]);
+    for (const fault of faults[check]) findings.push({ check, ...fault, known: isKnown(fault.symbol!) });
+  }
+  return findings;
+}
+
+export function wholeFinding(check: CheckName, message: string): Finding {
+  return { check, message, known: false };
+}
+
+function checkTarget({ triple, pointerBits, spirvVersion }: Module, expected: Expectations): Finding[] {
+  const findings: Finding[] = [];
+  if (expected.triple && triple !== undefined && normalTriple(triple) !== normalTriple(expected.triple)) {
+    findings.push(wholeFinding("triple", `its triple is '${triple}', not '${expected.triple}'`));
+  }
+  if (expected.pointerBits && pointerBits !== expected.pointerBits) {
+    const actual = pointerBits ? `${pointerBits} bits` : "no width";
+    findings.push(wholeFinding("pointerBits", `its pointers have ${actual}, not ${expected.pointerBits} bits`));
+  }
+  if (expected.spirvVersion && spirvVersion && Number(spirvVersion) > Number(expected.spirvVersion)) {
+    findings.push(wholeFinding("spirvVersion", `it is SPIR-V ${spirvVersion}, newer than ${expected.spirvVersion}`));
+  }
+  return findings;
+}
+
+// Clang fills in a triple's empty parts with "unknown", the vendor too when it is left out.
+function normalTriple(triple: string): string {
+  return triple
+    .split("-")
+    .filter((part) => part && part !== "unknown")
+    .join("-");
+}
+
+function checkImports(library: Library, expected: Expectations): Fault[] {
+  const isSupplied = matcher(expected.imports);
+  const open = library.imports.filter(({ name, linkage }) => linkage !== "extern_weak" && !isSupplied(name));
+  if (open.length === 0) return [];
+  const findNeeder = neederFinder(library, matcher(expected.helpers));
+  return open.map(({ name }) => {
+    const neededBy = findNeeder(name);
+    const reason = neededBy ? `, and '${demangle(neededBy)}' needs it` : "";
+    return { symbol: name, neededBy, message: `nothing defines '${demangle(name)}'${reason}` };
+  });
+}
+
+function checkExports(functions: readonly ModuleSymbol[], { exports = [], mangled }: Expectations): Fault[] {
+  // A consumer that looks for mangled names does not find a plain `sin`.
+  const names = functions.map(({ name }) => name).filter((name) => !mangled || isMangled(name));
+  const families = new Set(names.map(familyOf));
+  return exports
+    .filter((pattern) => !families.has(pattern) && !names.some(matcher([pattern])))
+    .map((pattern) => ({ symbol: pattern, message: `the consumer needs '${pattern}', which is not exported` }));
+}
+
+function checkInlining(builtins: readonly ModuleSymbol[], { inlining = "any" }: Expectations): Fault[] {
+  if (inlining === "any") return [];
+  const attribute = inlining === "always" ? "alwaysinline" : "noinline";
+  return failing(builtins, ({ attributes }) => attributes.includes(attribute), `is not ${attribute}`);
+}
+
+function checkMarker(library: Library, builtins: readonly ModuleSymbol[], { marker }: Expectations): Fault[] {
+  if (!marker) return [];
+  const assumes = (attribute: string): boolean =>
+    /^"llvm\.assume"="(.*)"$/.exec(attribute)?.[1]!.split(",").includes(marker) ?? false;
+  const rest = builtins.filter(({ attributes }) => !attributes.some(assumes));
+  if (rest.length === 0) return [];
+  const bodies = bodiesOf(library);
+  return failing(rest, (symbol) => bodies.get(symbol)!.metadata.includes(marker), `lacks the marker ${marker}`);
+}
+
+function checkLinkage(builtins: readonly ModuleSymbol[], { linkage = "any" }: Expectations): Fault[] {
+  return linkage === "any" ? [] : failing(builtins, (symbol) => symbol.linkage === linkage, `is not ${linkage}`);
+}
+
+function failing(symbols: readonly ModuleSymbol[], passes: (symbol: ModuleSymbol) => boolean, fault: string): Fault[] {
+  return symbols
+    .filter((s) => !passes(s))
+    .map(({ name }) => ({ symbol: name, message: `'${demangle(name)}' ${fault}` }));
+}

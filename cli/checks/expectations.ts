@@ -1,0 +1,32 @@
+// What a library is held to, and what is reported when it falls short. docs/checks.md explains each field.
+
+export type SymbolCheck = "unresolved" | "exports" | "inlining" | "marker" | "linkage" | "mangled";
+export type CheckName = SymbolCheck | "valid" | "empty" | "format" | "triple" | "pointerBits" | "spirvVersion";
+
+export interface Expectations {
+  format?: "bitcode" | "spirv" | "archive";
+  triple?: string;
+  pointerBits?: number;
+  spirvVersion?: string;
+  imports?: readonly string[];
+  exports?: readonly string[];
+  helpers?: readonly string[];
+  inlining?: "always" | "never" | "any";
+  marker?: string | null;
+  linkage?: string;
+  mangled?: boolean;
+  knownDefects?: Partial<Record<SymbolCheck, readonly string[]>>;
+}
+
+export interface Finding {
+  check: CheckName;
+  message: string;
+  /** As it stands in the library; `message` has it demangled. */
+  symbol?: string;
+  /** For an unresolved symbol, a function that cannot work without it. */
+  neededBy?: string;
+  /** The file to look in. */
+  source?: string;
+  /** Whether the description records it as a defect of the sources. */
+  known: boolean;
+}

@@ -1,0 +1,78 @@
+// Sums up what a library holds, for `inspect`.
+import { demangle, familyOf } from "../formats/demangle.ts";
+import { bodiesOf, type Library } from "../formats/library.ts";
+import { isIntrinsic, type ModuleSymbol } from "../formats/module.ts";
+import { matcher } from "./patterns.ts";
+
+export interface NamedSymbol {
+  name: string;
+  signature: string;
+}
+
+export interface ExportSummary extends NamedSymbol {
+  kind: ModuleSymbol["kind"];
+  linkage: string;
+  /** Metadata on a function is listed here too, as `!kind`. */
+  attributes: string[];
+}
+
+export interface LibrarySummary {
+  file: string;
+  format: Library["format"];
+  size: number;
+  /** Lists, since an archive's members may differ. */
+  targets: string[];
+  producers: string[];
+  members?: number;
+  spirvExtensions?: string[];
+  families: { family: string; exports: ExportSummary[] }[];
+  imports: NamedSymbol[];
+  intrinsics: string[];
+  /** How many exported functions have each linkage and attribute, the commonest first. */
+  attributes: { attribute: string; functions: number }[];
+}
+
+export function summarise(library: Library, filter: readonly string[] = []): LibrarySummary {
+  const { modules } = library;
+  const matches = filter.length > 0 ? matcher(filter) : () => true;
+  const selected = (symbols: readonly ModuleSymbol[]): ModuleSymbol[] =>
+    symbols.filter(({ name }) => matches(name)).sort((a, b) => byText(a.name, b.name));
+  const bodies = bodiesOf(library);
+
+  const families = new Map<string, ExportSummary[]>();
+  const counts = new Map<string, number>();
+  for (const symbol of selected(library.exports)) {
+    const { name, kind, linkage } = symbol;
+    const attributes = [...symbol.attributes, ...(bodies.get(symbol)?.metadata ?? []).map((each) => `!${each}`)];
+    const summary = { name, signature: demangle(name), kind, linkage, attributes };
+    if (!families.get(familyOf(name))?.push(summary)) families.set(familyOf(name), [summary]);
+    if (kind === "function") for (const each of [linkage, ...attributes]) counts.set(each, (counts.get(each) ?? 0) + 1);
+  }
+
+  const extensions = distinct(modules.flatMap((module) => module.spirvExtensions ?? []));
+  return {
+    file: library.fileName,
+    format: library.format,
+    size: library.bytes.length,
+    targets: distinct(modules.map(describeTarget)),
+    producers: distinct(modules.map(({ producer }) => producer)),
+    members: library.format === "archive" ? modules.length : undefined,
+    spirvExtensions: extensions.length > 0 ? extensions : undefined,
+    families: [...families].sort(([a], [b]) => byText(a, b)).map(([family, exports]) => ({ family, exports })),
+    imports: selected(library.imports).map(({ name }) => ({ name, signature: demangle(name) })),
+    intrinsics: distinct(
+      selected(modules.flatMap(({ symbols }) => symbols.filter(isIntrinsic))).map(({ name }) => name),
+    ),
+    attributes: [...counts]
+      .sort(([a, many], [b, others]) => others - many || byText(a, b))
+      .map(([attribute, functions]) => ({ attribute, functions })),
+  };
+}
+
+function describeTarget({ triple, spirvVersion, pointerBits }: Library["modules"][number]): string {
+  const name = spirvVersion ? `SPIR-V ${spirvVersion}` : triple || "no triple";
+  return `${name}, ${pointerBits ? `${pointerBits}-bit` : "logical"} pointers`;
+}
+
+const distinct = (values: string[]): string[] => [...new Set(values)];
+const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

@@ -1,0 +1,126 @@
+// Walks a function block for the symbols it uses and the metadata it carries.
+// Operands count back from the next value's number, so the walk must know which instructions give a value.
+import { BlockId } from "./bitcode-codes.ts";
+import { type Bitstream, type Block, type Cursor, damaged } from "./bitstream.ts";
+import type { Body, ModuleSymbol } from "./module.ts";
+
+export interface FunctionType {
+  readonly parameters: number;
+  readonly returnsValue: boolean;
+}
+
+export interface ModuleTables {
+  readonly stream: Bitstream;
+  readonly functionTypes: ReadonlyMap<number, FunctionType>;
+  readonly metadataKinds: ReadonlyMap<number, string>;
+  /** The first values of the module, in order. */
+  readonly symbols: readonly ModuleSymbol[];
+  /** For each constant after them, the values it is made of. */
+  readonly constants: (readonly number[])[];
+}
+
+const Code = { phi: 16, invoke: 13, call: 34, getElementPointer: 43 } as const;
+const FastMathFlag = 1 << 17;
+const attachmentCode = 11;
+
+// Terminators, stores, fences, and records that are no instruction, such as debug locations.
+const givesNoValue = new Set([1, 10, 11, 12, 15, 31, 33, 35, 36, 39, 44, 45, 48, 49, 55, 60, 61, 62, 63, 64, 65, 66]);
+
+// How many leading operands are values, for the instructions that can hold an address.
+// prettier-ignore
+const leadingValues: Record<number, number> = {
+  3: 1 /* cast */, 10: 1 /* ret */, 20: 1 /* load */, 27: 2 /* insertvalue */, 28: 2 /* cmp */, 29: 2 /* select */,
+  41: 1 /* atomic load */, 44: 2 /* store */, 45: 2 /* atomic store */, 46: 2 /* cmpxchg */, 59: 2 /* atomicrmw */,
+};
+
+const ConstantCode = { setType: 1, aggregate: 7, binary: 10, cast: 11 } as const;
+const addressConstantCodes = new Set([12, 20, 24, 32]);
+const plain: readonly number[] = [];
+
+export function readConstants(entry: Cursor, constants: (readonly number[])[]): void {
+  while (entry.next()) {
+    if (entry.block || entry.code === ConstantCode.setType) continue;
+    if (entry.code === ConstantCode.aggregate) constants.push(entry.values());
+    else if (entry.code === ConstantCode.binary) constants.push([entry.at(1), entry.at(2)]);
+    else if (entry.code === ConstantCode.cast) constants.push([entry.at(2)]);
+    // Ends in pairs of type and value, the base first, after one operand or two that describe the whole.
+    else if (addressConstantCodes.has(entry.code)) constants.push([entry.at(entry.count % 2 ? 2 : 3)]);
+    else constants.push(plain);
+  }
+}
+
+export function readBody(tables: ModuleTables, block: Block, type: FunctionType): Body {
+  const { stream, symbols } = tables;
+  const firstParameter = symbols.length + tables.constants.length;
+  const firstLocalConstant = firstParameter + type.parameters;
+  const localConstants: (readonly number[])[] = [];
+  const metadata: string[] = [];
+  const operands = new Set<number>();
+  let next = firstLocalConstant;
+
+  const entry = stream.open(block);
+  const note = (distance: number): void => {
+    if (next - distance < firstLocalConstant + localConstants.length) operands.add(next - distance);
+  };
+  const noteRun = (from: number, to: number): void => {
+    // A value defined later is followed by its type, which would be misread as a value.
+    for (let index = from; index < to && isBackward(entry.operands[index]!, next); index++)
+      note(entry.operands[index]!);
+  };
+
+  while (entry.next()) {
+    const { block: inner, code } = entry;
+    if (inner?.id === BlockId.constants) {
+      readConstants(stream.open(inner), localConstants);
+      next = firstLocalConstant + localConstants.length;
+    } else if (inner?.id === BlockId.metadataAttachments) readAttachments(stream.open(inner), tables, metadata);
+    if (inner) continue;
+
+    let givesValue = !givesNoValue.has(code);
+    if (code === Code.call || code === Code.invoke) {
+      const typeIndex = code === Code.invoke ? 4 : entry.at(1) & FastMathFlag ? 3 : 2;
+      const callee = tables.functionTypes.get(entry.at(typeIndex));
+      if (!callee) throw damaged("a call has no function type");
+      givesValue = callee.returnsValue;
+      noteRun(typeIndex + 1, Math.min(entry.count, typeIndex + 2 + callee.parameters));
+    } else if (code === Code.getElementPointer) noteRun(2, Math.min(entry.count, 3));
+    else if (code === Code.phi) {
+      // Signed, with the sign in the lowest bit.
+      for (let index = 1; index + 1 < entry.count; index += 2) if (entry.at(index) % 2 === 0) note(entry.at(index) / 2);
+    } else noteRun(0, Math.min(entry.count, leadingValues[code] ?? 0));
+    if (givesValue) next++;
+  }
+
+  const uses = new Set<ModuleSymbol>();
+  for (const value of operands) {
+    const isLocal = value >= firstParameter;
+    const parts = isLocal ? localConstants[value - firstLocalConstant] : tables.constants[value - symbols.length];
+    const symbol = symbols[value];
+    if (symbol) uses.add(symbol);
+    // A set's iterator also visits what is added on the way.
+    for (const part of parts ?? plain) operands.add(part);
+  }
+  return { metadata, uses };
+}
+
+/** The symbols in the initialiser of a variable, or behind an alias. */
+export function readInitialiser(tables: ModuleTables, value: number): Body {
+  const values = new Set([value]);
+  for (const each of values)
+    for (const part of tables.constants[each - tables.symbols.length] ?? plain) values.add(part);
+  return { metadata: [], uses: new Set([...values].flatMap((each) => tables.symbols[each] ?? [])) };
+}
+
+const isBackward = (distance: number, next: number): boolean => distance > 0 && distance <= next;
+
+function readAttachments(entry: Cursor, tables: ModuleTables, kinds: string[]): void {
+  while (entry.next()) {
+    // Pairs of kind and node. An instruction's record has its number in front, and so an odd length.
+    if (entry.block || entry.code !== attachmentCode || entry.count % 2 !== 0) continue;
+    for (let index = 0; index < entry.count; index += 2) {
+      const kind = tables.metadataKinds.get(entry.at(index));
+      if (kind === undefined) throw damaged("a function has metadata of an undefined kind");
+      kinds.push(kind);
+    }
+  }
+}

@@ -1,0 +1,105 @@
+// Splits the text that llvm-dis prints into a listing. Numbered attribute groups and metadata give way to content.
+import { type ListedSymbol, type Listing, shorten } from "./listing.ts";
+
+const symbolName = /@("[^"]*"|[-\w$.]+)/;
+// A string is matched too, so that a `#1` or `!1` inside one is left alone.
+const reference = /"[^"]*"|[#!]\d+\b/g;
+const attribute = /(?:"[^"]*"|\((?:[^()]|\([^()]*\))*\)|[^\s"(])+/g;
+
+/** The text without the lines that only tell where the module was read from or compiled. */
+export function withoutOrigin(text: string): string {
+  return text.replace(/^; ModuleID = .*\n(source_filename = .*\n)?/, "");
+}
+
+export function listIr(text: string): Listing {
+  const numbered = new Numbered(text);
+  const listing: Listing = { properties: new Map(), symbols: new Map() };
+  for (let start = 0, end: number; start < text.length; start = end + 1) {
+    end = endOf(text, "\n", start);
+    const line = text.slice(start, end);
+    if (/^($|;|attributes #|!\d)/.test(line)) continue;
+    if (/^(define |declare |@)/.test(line)) {
+      const bodyStart = end + 1;
+      if (line.startsWith("define ")) end = endOf(text, "\n}\n", end) + 2;
+      const symbol = line.startsWith("@") ? listVariable(line, numbered) : listFunction(line, numbered);
+      const body = symbol.body + numbered.resolve(text.slice(bodyStart, Math.max(bodyStart, end - 2)));
+      listing.symbols.set(unquote(symbolName.exec(line)?.[1] ?? line), { ...symbol, body });
+    } else {
+      const [, key = "module", value = line] = /^(.*?) = (.*)$/.exec(line) ?? [];
+      const earlier = listing.properties.get(key);
+      listing.properties.set(key, (earlier ? `${earlier}\n` : "") + numbered.resolve(value));
+    }
+  }
+  return listing;
+}
+
+function endOf(text: string, terminator: string, from: number): number {
+  const found = text.indexOf(terminator, from);
+  return found < 0 ? text.length : found;
+}
+
+function unquote(name: string): string {
+  if (!name.startsWith('"')) return name;
+  const bytes = name.slice(1, -1).replace(/\\(\\|[0-9A-F]{2})/g, (_, code: string) => {
+    return code === "\\" ? code : String.fromCharCode(parseInt(code, 16));
+  });
+  return Buffer.from(bytes, "latin1").toString();
+}
+
+function listFunction(line: string, numbered: Numbered): ListedSymbol {
+  const attributes: string[] = [];
+  const declaration = line.replace(/"[^"]*"| (#\d+)| (![-\w$.]+) (!\d+)| \{$/g, (match, ...parts: string[]) => {
+    const [group, kind, node] = parts;
+    if (group) attributes.push(...(numbered.content(group).match(attribute) ?? []));
+    if (kind) attributes.push(`${kind} ${numbered.resolve(node!)}`);
+    return match.startsWith('"') ? match : "";
+  });
+  return { declaration: declaration.replace(symbolName, "@"), attributes, body: "" };
+}
+
+function listVariable(line: string, numbered: Numbered): ListedSymbol {
+  const definition = numbered.resolve(line.replace(symbolName, "").slice(" = ".length));
+  const [, declaration = definition, body = ""] =
+    /^(.*?\b(?:global|constant|alias|ifunc)) (.*)$/.exec(definition) ?? [];
+  return { declaration, attributes: [], body };
+}
+
+/** The attribute groups and metadata nodes at the end of the text. */
+class Numbered {
+  readonly #contents = new Map<string, string>();
+  readonly #spellings = new Map<string, string>();
+
+  constructor(text: string) {
+    for (const [, group, attributes] of text.matchAll(/^attributes (#\d+) = \{ (.*) \}$/gm)) {
+      this.#contents.set(group!, attributes!);
+      this.#spellings.set(group!, attributes!);
+    }
+    for (const [, node, content] of text.matchAll(/^(!\d+) = (.*)$/gm)) this.#contents.set(node!, content!);
+  }
+
+  content(name: string): string {
+    return this.#contents.get(name) ?? "";
+  }
+
+  resolve(text: string): string {
+    return text.replace(reference, (match) => (this.#contents.has(match) ? this.#spell(match) : match));
+  }
+
+  // Depth first with a stack of its own: debug information nests deeper than the call stack allows.
+  #spell(root: string): string {
+    const known = this.#spellings.get(root);
+    if (known !== undefined) return known;
+    const stack = [{ node: root, entered: false }];
+    for (let top = stack.pop(); top; top = stack.pop()) {
+      const { node, entered } = top;
+      if (entered) this.#spellings.set(node, shorten(this.resolve(this.content(node))));
+      else if (this.#contents.has(node) && !this.#spellings.has(node)) {
+        // What a node's own parts see of it, as a loop's metadata does.
+        this.#spellings.set(node, "!cycle");
+        stack.push({ node, entered: true });
+        for (const part of this.content(node).match(reference) ?? []) stack.push({ node: part, entered: false });
+      }
+    }
+    return this.#spellings.get(root)!;
+  }
+}

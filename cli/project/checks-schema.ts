@@ -1,0 +1,52 @@
+// The `checks` key of a target's description: what its library promises to its consumer (docs/checks.md).
+import * as z from "zod";
+
+const names = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
+  z.array(z.string().min(1)).optional().describe(description);
+
+export const checksSchema = z
+  .strictObject({
+    triple: z
+      .string()
+      .min(1)
+      .optional()
+      .describe("The triple of a bitcode library, if not the one it is compiled for."),
+    pointerBits: z.literal([32, 64]).optional().describe("The width of a pointer in the default address space."),
+    spirvVersion: z
+      .string()
+      .regex(/^\d\.\d$/, "expected a version such as 1.1")
+      .optional()
+      .describe("The newest SPIR-V version that the consumer reads."),
+    imports: names(
+      "What the consumer supplies: families (* stands for any text), signatures such as 'barrier(uint)', or " +
+        "'@opencl' for the standard builtins. LLVM's intrinsics are always allowed.",
+    ),
+    exports: names("Families or signatures that the consumer looks up, and that must be exported."),
+    helpers: names("Exported functions that are no builtins, and so are exempt from the four keys that follow."),
+    inlining: z
+      .enum(["always", "never", "any"])
+      .optional()
+      .describe("Whether every builtin must be alwaysinline or noinline."),
+    marker: z
+      .string()
+      .min(1)
+      .nullable()
+      .optional()
+      .describe("A name that every builtin carries, as function metadata or in its llvm.assume attribute."),
+    linkage: z.enum(["external", "linkonce_odr", "any"]).optional().describe("The linkage of every builtin."),
+    mangled: z.boolean().optional().describe("Whether every builtin must be overloadable, and so have a mangled name."),
+    knownDefects: z
+      .strictObject({
+        unresolved: names("Symbols that nothing defines."),
+        exports: names("Entries of `exports` that are missing."),
+        inlining: names("Builtins without the inlining attribute."),
+        marker: names("Builtins without the marker."),
+        linkage: names("Builtins with another linkage."),
+        mangled: names("Builtins that are not mangled."),
+      })
+      .optional()
+      .describe("Faults of the sources as released, by check. `build` warns of these; `verify` still fails."),
+  })
+  .describe("What the built library is held to.");
+
+export type Checks = z.infer<typeof checksSchema>;
