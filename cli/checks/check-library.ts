@@ -69,8 +69,11 @@ function checkImports(library: Library, expected: Expectations): Fault[] {
   const open = library.imports.filter(({ name, linkage }) => linkage !== "extern_weak" && !isSupplied(name));
   if (open.length === 0) return [];
   const findNeeder = neederFinder(library, matcher(expected.helpers));
-  return open.map(({ name }) => {
-    const neededBy = findNeeder(name);
+  return open.flatMap(({ name }) => {
+    const { builtin, user } = findNeeder(name);
+    // A linker takes from an archive only what a builtin reaches.
+    if (library.format === "archive" && !builtin) return [];
+    const neededBy = builtin ?? user;
     const reason = neededBy ? `, and '${demangle(neededBy)}' needs it` : "";
     return { symbol: name, neededBy, message: `nothing defines '${demangle(name)}'${reason}` };
   });

@@ -3,8 +3,14 @@ import { bodiesOf, type Library } from "../formats/library.ts";
 import { isExport, type ModuleSymbol } from "../formats/module.ts";
 import type { NameTest } from "./patterns.ts";
 
-/** The nearest builtin that reaches the symbol, or else its direct user. Of several, the shortest name is plainest. */
-export function neederFinder(library: Library, isHelper: NameTest): (name: string) => string | undefined {
+export interface Needers {
+  /** The nearest builtin that reaches the symbol. */
+  builtin?: string;
+  /** What refers to it directly. */
+  user?: string;
+}
+
+export function neederFinder(library: Library, isHelper: NameTest): (name: string) => Needers {
   // An internal name means something only in its own module; any other links across an archive's members.
   const keyOf = (symbol: ModuleSymbol): ModuleSymbol | string =>
     symbol.defined && !isExport(symbol) ? symbol : symbol.name;
@@ -18,16 +24,18 @@ export function neederFinder(library: Library, isHelper: NameTest): (name: strin
 
   return (name) => {
     const direct = users.get(name) ?? [];
+    const user = shortestName(direct);
     const seen = new Set(direct);
     for (let level = direct; level.length > 0;) {
       const builtin = shortestName(level.filter(isBuiltin));
-      if (builtin) return builtin;
-      level = level.flatMap((each) => users.get(keyOf(each)) ?? []).filter((user) => !seen.has(user) && seen.add(user));
+      if (builtin) return { builtin, user };
+      level = level.flatMap((each) => users.get(keyOf(each)) ?? []).filter((next) => !seen.has(next) && seen.add(next));
     }
-    return shortestName(direct);
+    return { user };
   };
 }
 
+// Of several overloads, the shortest name is the scalar one.
 function shortestName(symbols: readonly ModuleSymbol[]): string | undefined {
   return symbols.map(({ name }) => name).sort((a, b) => a.length - b.length)[0];
 }

@@ -40,3 +40,5 @@ __attribute__((weak)) int replaceable(void) { return 1; }
 ${Array.from({ length: 12 }, (_, i) => `int loop${i}(__global int *p) { int s = 0; _Pragma("nounroll") for (int i = 0; i < p[${i}]; i++) s += p[i]; return s; }`).join("\n")}
 kernel void entry(__global float *p) { *p = wave(*p); }
 `;
+
+export const spirvSample = (source = sampleSource, triple = "spir64--") => translate(compile(source, triple, ["-O0"]));

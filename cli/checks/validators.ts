@@ -1,0 +1,73 @@
+// Runs the outside validators on a library: LLVM's verifier for bitcode, spirv-val for SPIR-V.
+import { execFile } from "node:child_process";
+import type { Library } from "../formats/library.ts";
+import { InputError } from "../support/errors.ts";
+import { wholeFinding } from "./check-library.ts";
+import type { Finding } from "./expectations.ts";
+
+export interface Validators {
+  opt?: { path: string; major: number };
+  spirvVal?: string;
+}
+
+export interface Validation {
+  findings: Finding[];
+  /** Why a validator was not run, or could not judge. */
+  notes: string[];
+}
+
+export async function validate(library: Library, { opt, spirvVal }: Validators): Promise<Validation> {
+  // LLVM has no verifier for archives. Their members are verified in the library that is linked from them.
+  if (library.format === "archive") return { findings: [], notes: [] };
+  if (library.format === "spirv") return validateSpirv(library, spirvVal);
+  if (!opt) return noted("LLVM's verifier was not run");
+  requireReadable(library, opt.major);
+  // With -disable-verify the verifier runs once, as the one pass, and not before and after it too.
+  const complaint = await run(opt.path, ["-disable-verify", "-passes=verify", "-disable-output"], library.bytes);
+  return judged("LLVM's verifier", complaint);
+}
+
+/** LLVM reads older bitcode, but fails obscurely on newer. */
+export function requireReadable({ fileName, modules }: Library, major: number): void {
+  const newer = modules.find(({ llvmMajor = 0 }) => llvmMajor > major);
+  if (!newer) return;
+  throw new InputError(
+    `cannot read '${fileName}': ${newer.producer} wrote it, and the toolchain is LLVM ${major}; ` +
+      `use --llvm ${newer.llvmMajor}`,
+  );
+}
+
+async function validateSpirv(library: Library, spirvVal: string | undefined): Promise<Validation> {
+  if (!spirvVal) return noted("spirv-val is not installed, so the module was not validated; install spirv-tools");
+  const complaint = await run(spirvVal, ["-"], library.bytes);
+  const { spirvExtensions = [], spirvVersion } = library.modules[0]!;
+  // Capabilities come first in a module, so that is where spirv-val meets an extension that it does not know.
+  if (spirvExtensions.length > 0 && complaint?.includes("Invalid capability operand")) {
+    return noted(`spirv-val is too old for ${spirvExtensions.join(" or ")}, so the module was not validated`);
+  }
+  if (complaint?.includes("Invalid SPIR-V binary version")) {
+    return noted(`spirv-val is too old for SPIR-V ${spirvVersion}, so the module was not validated`);
+  }
+  return judged("spirv-val", complaint);
+}
+
+const noted = (note: string): Validation => ({ findings: [], notes: [note] });
+
+function judged(validator: string, complaint: string | undefined): Validation {
+  const findings = complaint === undefined ? [] : [wholeFinding("valid", `${validator} rejects it: ${complaint}`)];
+  return { findings, notes: [] };
+}
+
+/** The first line of the tool's complaint, if it has one. */
+function run(tool: string, args: string[], input: Uint8Array): Promise<string | undefined> {
+  return new Promise((resolve, reject) => {
+    const child = execFile(tool, args, { maxBuffer: 64 << 20 }, (error, _, stderr) => {
+      if (!error) resolve(undefined);
+      // A tool that is killed or cannot start has said nothing about the library.
+      else if (!stderr.trim()) reject(new InputError(`cannot run '${tool}': ${error.signal ?? error.code}`));
+      else resolve(stderr.trim().split("\n")[0]!.replace(`${tool}: `, ""));
+    });
+    // A tool that stops reading reports why by its exit.
+    child.stdin!.on("error", () => {}).end(input);
+  });
+}
