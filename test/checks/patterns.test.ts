@@ -24,9 +24,9 @@ test.each([
 test("the standard builtins are those of clang's own header, extensions aside", () => {
   const resources = pipe("clang", ["-print-resource-dir"], "").toString().trim();
   const header = readFileSync(join(resources, "include/opencl-c.h"), "utf8");
-  const declared = new Set([...header.matchAll(/__ovld (?:__\w+ )*(\w+)\(/g)].map(([, name]) => name));
+  const declared = new Set([...header.matchAll(/__ovld (?:__\w+ )*([a-z]\w*)\(/g)].map(([, name]) => name));
   const extension =
-    /^(intel_|amd_|arm_|sub_group_(non_uniform|clustered|ballot|inverse|shuffle|elect|rotate)|get_sub_group_.._mask|bit_?(field|reverse)|dot_|get_image_num_)/;
+    /^(intel_|amd_|arm_|sub_group_(broadcast_first|non_uniform|clustered|ballot|inverse|shuffle|elect|rotate)|get_sub_group_.._mask|bit_?(field|reverse)|dot_|get_image_num_)/;
   const deviceEnqueue = /event|queue|ndrange|reserve_id/;
   expect(declared.size).toBeGreaterThan(800);
   expect(
