@@ -1,11 +1,13 @@
 // The `checks` key of a target's description: what its library promises to its consumer (docs/checks.md).
 import * as z from "zod";
+import { editable, type ListEdit } from "./list-edit.ts";
 
-const names = (description: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
-  z.array(z.string().min(1)).optional().describe(description);
+const names = (description: string): z.ZodOptional<z.ZodType<string[] | ListEdit<string>>> =>
+  editable(z.string().min(1)).optional().describe(description);
 
 export const checksSchema = z
   .strictObject({
+    skip: z.boolean().optional().describe("Check nothing: for an output that is no library."),
     triple: z
       .string()
       .min(1)
@@ -26,14 +28,17 @@ export const checksSchema = z
     inlining: z
       .enum(["always", "never", "any"])
       .optional()
-      .describe("Whether every builtin must be alwaysinline or noinline."),
+      .describe("Whether every builtin must be alwaysinline or noinline. By default, what the policy gives."),
     marker: z
       .string()
       .min(1)
       .nullable()
       .optional()
-      .describe("A name that every builtin carries, as function metadata or in its llvm.assume attribute."),
-    linkage: z.enum(["external", "linkonce_odr", "any"]).optional().describe("The linkage of every builtin."),
+      .describe("A name that every builtin carries, as function metadata or in llvm.assume. By default, the policy's."),
+    linkage: z
+      .enum(["external", "linkonce_odr", "any"])
+      .optional()
+      .describe("The linkage of every builtin. By default, linkonce_odr after a linkonce step."),
     mangled: z.boolean().optional().describe("Whether every builtin must be overloadable, and so have a mangled name."),
     knownDefects: z
       .strictObject({
@@ -48,5 +53,3 @@ export const checksSchema = z
       .describe("Faults of the sources as released, by check. `build` warns of these; `verify` still fails."),
   })
   .describe("What the built library is held to.");
-
-export type Checks = z.infer<typeof checksSchema>;

@@ -1,0 +1,41 @@
+// The engine's events in the user's terms: real paths, and failures that name the step and the way out.
+import { type Action, plainCommand } from "../engine/action.ts";
+import type { EngineEvent } from "../engine/engine.ts";
+import type { Journal } from "../engine/journal.ts";
+import type { Outcome } from "../engine/runner.ts";
+import { type Mounts, withRealPaths } from "../support/mounts.ts";
+import type { Limits } from "../support/run-program.ts";
+import type { BuildEvent } from "./events.ts";
+
+const outOfMemory =
+  /out of memory|bad_alloc|allocation failed|cannot allocate memory|failed to map segment|MemoryError|fatal (process )?oom/i;
+
+function failureOf(action: Action, { failure, output }: Outcome, { memory }: Limits): string {
+  const where =
+    action.subject === action.library ? `'${action.library}'` : `'${action.subject}' for '${action.library}'`;
+  const lead = `${action.kind} of ${where} failed: ${action.tool.name}`;
+  if (!memory || !outOfMemory.test(output)) return `${lead} ${failure}`;
+  const advice = [action.memoryAdvice ?? [], "raise --memory-limit"].flat().join(", or ");
+  return `${lead} hit the memory limit of ${Math.round(memory / 2 ** 20)} MiB; ${advice}`;
+}
+
+export function publicEvent(event: EngineEvent, mounts: Mounts, journal: Journal, limits: Limits): BuildEvent {
+  const real = (text: string): string => text && withRealPaths(mounts, text);
+  const { outputs, kind, subject, library } = event.action;
+  const action = { id: outputs[0], kind, subject: real(subject), library, estimate: journal.seconds(event.action) };
+  if (event.type === "start") return { type: "started", action };
+  if (event.type === "cached")
+    return { type: "action", action, status: "cached", diagnostics: real(event.diagnostics) };
+  const { outcome, reason } = event;
+  return {
+    type: "action",
+    action,
+    status: outcome.failure ? "failed" : "run",
+    diagnostics: real(outcome.output),
+    command: plainCommand(event.action).map(real),
+    startedAt: outcome.startedAt,
+    seconds: outcome.seconds,
+    reason: reason && real(reason),
+    failure: outcome.failure && real(failureOf(event.action, outcome, limits)),
+  };
+}

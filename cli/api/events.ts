@@ -1,0 +1,70 @@
+// What a build tells its caller, while it runs and when it ends. Paths in them are the user's real ones.
+import { BuildError } from "../support/errors.ts";
+
+export interface ActionInfo {
+  /** The same from build to build. */
+  readonly id: string;
+  /** generate, compile, assemble, link, archive, opt, translate, step or check. */
+  readonly kind: string;
+  /** The source or the library that it works on. */
+  readonly subject: string;
+  readonly library: string;
+  /** A guess of its seconds, for progress bars. */
+  readonly estimate: number;
+}
+
+export interface ActionEnd {
+  readonly type: "action";
+  readonly action: ActionInfo;
+  readonly status: "run" | "cached" | "failed";
+  /** What the tool printed, now or when its result was cached. */
+  readonly diagnostics: string;
+  /** The rest is for an action that ran. */
+  readonly command?: readonly string[];
+  readonly startedAt?: number;
+  readonly seconds?: number;
+  readonly reason?: string;
+  readonly failure?: string;
+}
+
+export interface LibraryWork {
+  readonly name: string;
+  readonly actions: number;
+  readonly estimate: number;
+}
+
+export type BuildEvent =
+  | { readonly type: "note" | "warning"; readonly message: string }
+  | { readonly type: "planned"; readonly libraries: readonly LibraryWork[]; readonly jobs: number }
+  | { readonly type: "started"; readonly action: ActionInfo }
+  | ActionEnd
+  | { readonly type: "library"; readonly name: string; readonly delivered: boolean };
+
+export interface BuildOutput {
+  readonly target: string;
+  readonly library: string;
+  readonly path: string;
+  readonly sha256: string;
+  /** The paths of its aliases. */
+  readonly aliases: readonly string[];
+}
+
+export interface BuildResult {
+  /** The libclc release, if the tree is one. */
+  readonly release?: string;
+  readonly toolchain: { readonly version: string; readonly clang: string };
+  readonly actions: { readonly run: number; readonly cached: number };
+  readonly outputs: readonly BuildOutput[];
+}
+
+/** A tool or a check failed. `result` holds what was delivered all the same. */
+export class BuildFailedError extends BuildError {
+  readonly result: BuildResult;
+  readonly failures: readonly ActionEnd[];
+
+  constructor(message: string, result: BuildResult, failures: readonly ActionEnd[]) {
+    super(message);
+    this.result = result;
+    this.failures = failures;
+  }
+}

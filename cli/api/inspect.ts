@@ -1,0 +1,12 @@
+// What a library holds. It needs no toolchain.
+import { type LibrarySummary, summarise } from "../checks/summary.ts";
+import { readLibraryFile } from "../formats/library.ts";
+
+export interface InspectOptions {
+  /** Families (`*` stands for any text), mangled names or signatures. Only these exports and imports are reported. */
+  readonly filter?: readonly string[];
+}
+
+export async function inspect(library: string, options: InspectOptions = {}): Promise<LibrarySummary> {
+  return summarise(await readLibraryFile(library), options.filter);
+}

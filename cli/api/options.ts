@@ -1,0 +1,42 @@
+// What a caller of the API can ask for.
+import type { ProjectOptions } from "../project/project.ts";
+import type { Policy, SpirvRoute } from "../project/schema.ts";
+import type { ToolchainOptions } from "../toolchain/discover.ts";
+import type { BuildEvent } from "./events.ts";
+
+export type { Policy, ProjectOptions, SpirvRoute, ToolchainOptions };
+
+/** What decides the libraries. */
+export interface PlanningOptions extends ProjectOptions, ToolchainOptions {
+  /** Names, short names, lists with `,` or `;`, or `all`, which is the default. */
+  readonly targets?: readonly string[];
+  /** `build` by default. */
+  readonly outputDir?: string;
+  readonly cacheDir?: string;
+  readonly inlining?: Policy;
+  readonly spirvRoute?: SpirvRoute;
+  readonly runtimeSubnormal?: boolean;
+  readonly clangArgs?: readonly string[];
+  readonly optArgs?: readonly string[];
+  /** Values for the description's variables. */
+  readonly variables?: Readonly<Record<string, string>>;
+  /** `false` leaves out the checks. */
+  readonly verify?: boolean;
+  readonly signal?: AbortSignal;
+  readonly onEvent?: (event: BuildEvent) => void;
+}
+
+export interface BuildOptions extends PlanningOptions {
+  /** How many tools run at once; by default, the cores that this process may use. */
+  readonly jobs?: number;
+  /** After a failure, build whatever does not depend on it. */
+  readonly keepGoing?: boolean;
+  /** Give each `action` event that ran its `reason`. */
+  readonly explain?: boolean;
+  /** Each tool's address space, in bytes. 0 for no limit. */
+  readonly memoryLimit?: number;
+  /** Each tool's time, in seconds. */
+  readonly timeLimit?: number;
+}
+
+export const defaults = { outputDir: "build", memoryLimit: 8 * 2 ** 30, timeLimit: 1800 } as const;

@@ -1,0 +1,32 @@
+// The answer of a build that had nothing to do, with the stamp of every file that it looked at. While all
+// stamps hold, the same request gets that answer without a description being read. Keep its imports light.
+import { type Digest, digestOf } from "../support/digest.ts";
+import { currentStamp, type Stamp } from "../support/file-view.ts";
+import { packageRoot } from "../support/package-root.ts";
+import { cacheFolder, Store } from "../support/store.ts";
+import type { BuildEvent, BuildResult } from "./events.ts";
+import type { BuildOptions } from "./options.ts";
+
+export interface Snapshot {
+  readonly stamps: Record<string, Stamp>;
+  /** Notes, warnings and cached diagnostics, to be shown again. */
+  readonly events: readonly BuildEvent[];
+  readonly result: BuildResult;
+}
+
+const consulted = ["PATH", "LD_LIBRARY_PATH", "HOME", "XDG_DATA_HOME", "SOURCE_DATE_EPOCH"];
+
+export function snapshotKey(options: BuildOptions): Digest {
+  const request = { ...options, jobs: undefined, keepGoing: undefined, explain: undefined, signal: undefined };
+  const code = [packageRoot, currentStamp(`${packageRoot}/dist/clcforge.js`)];
+  return digestOf(
+    JSON.stringify(["snapshot", code, request, process.cwd(), consulted.map((name) => process.env[name])]),
+  );
+}
+
+export function currentSnapshot(options: BuildOptions): Snapshot | undefined {
+  const snapshot = new Store(cacheFolder(options.cacheDir), () => undefined).readRecord<Snapshot>(snapshotKey(options));
+  return snapshot && Object.entries(snapshot.stamps).every(([path, stamp]) => currentStamp(path) === stamp)
+    ? snapshot
+    : undefined;
+}

@@ -1,0 +1,148 @@
+// The fast runner: precompiled headers, many sources a process, and a tuned allocator. Each action gets the bytes
+// of its plain command; whatever fails, warns or is in doubt here runs again the plain way.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Action, plainCommand } from "../engine/action.ts";
+import { type Outcome, PlainRunner, type RunContext, type Runner } from "../engine/runner.ts";
+import { digestOf } from "../support/digest.ts";
+import type { FileView } from "../support/file-view.ts";
+import { realPathOf } from "../support/mounts.ts";
+import { runProgram } from "../support/run-program.ts";
+import { type Profile, profileOf } from "./compile-profile.ts";
+import { type Compile, runFrontend } from "./frontend-process.ts";
+import { Mirror } from "./mirror.ts";
+import { splitPreamble } from "./preamble.ts";
+import { PrecompiledHeaders } from "./precompiled.ts";
+import { isUnmarked, ObjectTraces } from "./shared-context.ts";
+
+interface Candidate extends Compile {
+  /** Equal for compiles that one process may take; undefined for one that always runs alone. */
+  readonly group: string | undefined;
+  readonly flagsKey: string;
+  readonly headerKey: string;
+}
+
+/** LLVM makes millions of small allocations: huge pages, a larger thread cache and fewer calls to grow the heap. */
+const allocator = {
+  GLIBC_TUNABLES: "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=1024:glibc.malloc.top_pad=16777216",
+};
+
+/** A folder's first batch is small, since some folders' sources nearly all have to run again alone. */
+const batchLimits = { untried: 8, proven: 48 };
+/** A header costs about two compiles to precompile. */
+const usersToPrecompile = 3;
+/** From this version on, most constants keep no list of their uses. */
+const llvmWithoutConstantUses = 21;
+
+export class ClangRunner implements Runner {
+  readonly #context: RunContext;
+  readonly #view: FileView;
+  readonly #plain: PlainRunner;
+  readonly #headers: PrecompiledHeaders;
+  readonly #candidates = new WeakMap<Action, Candidate | undefined>();
+  readonly #headerUsers = new Map<string, number>();
+  readonly #baselines = new Map<string, Promise<ObjectTraces | undefined>>();
+  readonly #idleSlots: { scratch: string; mirror?: Mirror }[] = [];
+  // What one target's compiles teach holds for the others', so these are by source and by folder.
+  readonly #loners = new Set<string>();
+  readonly #folderLimits = new Map<string, number>();
+  readonly #plainOnly = new WeakSet<Action>();
+
+  constructor(context: RunContext, view: FileView) {
+    this.#context = context;
+    this.#view = view;
+    this.#plain = new PlainRunner(context);
+    this.#headers = new PrecompiledHeaders(context, view);
+  }
+
+  grouping(action: Action): { group: string; limit: number } | undefined {
+    const candidate = this.#candidate(action);
+    if (!candidate?.group || this.#loners.has(candidate.profile.source)) return undefined;
+    return { group: candidate.group, limit: this.#folderLimits.get(candidate.profile.folder) ?? batchLimits.untried };
+  }
+
+  async run(actions: readonly Action[]): Promise<(Outcome | undefined)[]> {
+    const first = this.#candidate(actions[0]!);
+    const outcomes = first && (await this.#runFast(actions.map((action) => this.#candidate(action)!)));
+    if (outcomes && (actions.length > 1 || outcomes[0])) return outcomes;
+    const action = actions[0]!;
+    return [await this.#plain.runOne(action, plainCommand(action), action.remote && !first ? allocator : {})];
+  }
+
+  #candidate(action: Action): Candidate | undefined {
+    if (!this.#candidates.has(action)) {
+      const profile = profileOf(action);
+      this.#candidates.set(action, profile && this.#newCandidate(action, profile));
+    }
+    return this.#plainOnly.has(action) ? undefined : this.#candidates.get(action);
+  }
+
+  #newCandidate(action: Action, profile: Profile): Candidate {
+    const { staging } = this.#context;
+    const real = realPathOf(staging.mounts, profile.source);
+    const text = real === undefined ? readFileSync(staging.place(profile.source)) : this.#view.bytes(real);
+    const preamble = splitPreamble(text, action.frontend!.precompile);
+    const flagsKey = digestOf(JSON.stringify([action.tool.fingerprint, profile.sharedArgs]));
+    const headerKey = flagsKey + (preamble?.header ?? "");
+    this.#headerUsers.set(headerKey, (this.#headerUsers.get(headerKey) ?? 0) + 1);
+    const canShare = profile.source.endsWith(".cl") && Mirror.canOpen(staging, this.#view, profile.folder);
+    const group = canShare ? `${headerKey}${profile.args.length}${profile.folder}` : undefined;
+    return { action, profile, preamble, group, flagsKey, headerKey };
+  }
+
+  async #runFast(compiles: readonly Candidate[]): Promise<(Outcome | undefined)[]> {
+    const { action, profile, preamble, headerKey } = compiles[0]!;
+    const isShared = preamble && this.#headerUsers.get(headerKey)! >= usersToPrecompile;
+    const precompiled = isShared ? await this.#headers.for(headerKey, action, profile, preamble.header) : undefined;
+    const { staging } = this.#context;
+    const slot = this.#idleSlots.pop() ?? { scratch: staging.scratch() };
+    const mirror = compiles.length > 1 ? (slot.mirror ??= new Mirror(staging, this.#view)) : undefined;
+    const outcomes = await runFrontend(this.#context, {
+      compiles,
+      precompiled,
+      mirror,
+      scratch: slot.scratch,
+      env: allocator,
+    });
+    this.#idleSlots.push(slot);
+    if (!outcomes) {
+      for (const compile of compiles) this.#loners.add(compile.profile.source);
+      return [];
+    }
+    for (const [index, compile] of compiles.entries()) if (!outcomes[index]) this.#plainOnly.add(compile.action);
+    return mirror ? this.#keepUnmarked(compiles, outcomes) : outcomes;
+  }
+
+  async #keepUnmarked(
+    compiles: readonly Candidate[],
+    outcomes: readonly (Outcome | undefined)[],
+  ): Promise<(Outcome | undefined)[]> {
+    const { action, profile, flagsKey } = compiles[0]!;
+    if (!this.#baselines.has(flagsKey)) this.#baselines.set(flagsKey, this.#compileBaseline(action, profile));
+    const baseline = await this.#baselines.get(flagsKey)!;
+    const objects = compiles.map(
+      (compile) => new ObjectTraces(readFileSync(this.#context.staging.place(compile.action.outputs[0]))),
+    );
+    const ordersConstantUses =
+      profile.args.includes("-emit-llvm-uselists") && action.frontend!.llvmMajor < llvmWithoutConstantUses;
+    const kept = outcomes.map((outcome, index) => {
+      const batch = baseline && { baseline, first: objects[0]!, previous: objects[index - 1]!, ordersConstantUses };
+      if (index === 0 || (batch && isUnmarked(objects[index]!, batch))) return outcome;
+      this.#loners.add(compiles[index]!.profile.source);
+      return undefined;
+    });
+    const paysOff = kept.filter(Boolean).length * 2 > kept.length;
+    if (kept.length >= batchLimits.untried) this.#folderLimits.set(profile.folder, paysOff ? batchLimits.proven : 1);
+    return kept;
+  }
+
+  async #compileBaseline({ tool }: Action, { sharedArgs }: Profile): Promise<ObjectTraces | undefined> {
+    const { staging, limits, signal } = this.#context;
+    const folder = staging.scratch();
+    const [source, object] = [join(folder, "baseline.cl"), join(folder, "baseline.bc")];
+    writeFileSync(source, "int baseline(int x) { return x; }\n");
+    const command = [...tool.command, ...sharedArgs, "-w", "-o", object, "-x", "cl", source];
+    const { failure } = await runProgram({ command, cwd: staging.root, limits, signal });
+    return failure ? undefined : new ObjectTraces(readFileSync(object));
+  }
+}

@@ -1,0 +1,35 @@
+import { relative } from "node:path";
+import type { Command } from "commander";
+import { build, BuildFailedError, type BuildResult } from "../index.ts";
+import { withProgress } from "../progress/reporter.ts";
+import { apiOptions, type Flags, printJson, withPlanning, withRunning } from "./options.ts";
+
+const examples = `
+Examples:
+  clcforge build path/to/libclc -t clspv -t clspv64 -t spirv -t amdgcn
+  clcforge build path/to/llvm-project -t amdgcn --inlining never -o out
+  clcforge build --bundled`;
+
+function printResult(result: BuildResult, json: boolean | undefined, failures?: BuildFailedError["failures"]): void {
+  if (json) return printJson({ ...result, failures });
+  const shown = (path: string): string => (path.startsWith(`${process.cwd()}/`) ? relative(".", path) : path);
+  process.stdout.write(result.outputs.map(({ path }) => `${shown(path)}\n`).join(""));
+  if (!failures) process.stderr.write(`clcforge: ${result.actions.run} actions run, ${result.actions.cached} cached\n`);
+}
+
+export function addBuild(program: Command, signal: AbortSignal): void {
+  withPlanning(withRunning(program.command("build")))
+    .description("build libraries")
+    .addHelpText("after", examples)
+    .action(async (source: string | undefined, flags: Flags) => {
+      try {
+        printResult(
+          await withProgress(flags, (onEvent) => build({ ...apiOptions(source, flags, signal), onEvent })),
+          flags.json,
+        );
+      } catch (error) {
+        if (error instanceof BuildFailedError) printResult(error.result, flags.json, error.failures);
+        throw error;
+      }
+    });
+}

@@ -1,0 +1,48 @@
+import type { Command } from "commander";
+import { doctor, type DoctorReport } from "../index.ts";
+import { table } from "../progress/table.ts";
+import { shellLine } from "../support/shell-quote.ts";
+import { apiOptions, type Flags, printJson, withPlanning } from "./options.ts";
+
+function describe({ project, release, found, toolchain, targets, commands, unavailable }: DoctorReport): string {
+  const sections = [
+    `Project: ${project}${release ? ` (libclc ${release})` : ""}\n`,
+    `Found:\n${
+      table(
+        found.map(({ tool, major, path }) => [tool, String(major), path]),
+        "  ",
+      ) || "  no LLVM\n"
+    }`,
+    `A build would use: ${toolchain ? `LLVM ${toolchain.version} (${toolchain.clang})` : "nothing"}\n`,
+    `Targets:\n${table(
+      targets.map(({ name, problems }) => [name, problems.join("; ") || "ready"]),
+      "  ",
+    )}`,
+  ];
+  if (commands.length > 0)
+    sections.push(
+      `To get the rest, run 'clcforge doctor --install', or:\n${table(
+        commands.map((command) => [shellLine(command)]),
+        "  ",
+      )}`,
+    );
+  if (unavailable.length > 0) {
+    sections.push(
+      `Not in apt's lists: ${unavailable.join(", ")}.\nRefresh them, install a conda client such as micromamba, or name your own build with --llvm or --llvm-spirv.\n`,
+    );
+  }
+  return sections.join("\n");
+}
+
+export function addDoctor(program: Command, signal: AbortSignal): void {
+  withPlanning(program.command("doctor"))
+    .description("show the tools found, the targets that they can build, and how to get the rest")
+    .option("--install", "install what is missing, by apt or from conda-forge")
+    .addHelpText("after", "\nExample:\n  clcforge doctor path/to/libclc -t spirv64 --install")
+    .action(async (source: string | undefined, flags: Flags) => {
+      const report = await doctor(apiOptions(source, flags, signal));
+      if (flags.json) printJson(report);
+      else process.stdout.write(describe(report));
+      if (report.targets.some(({ problems }) => problems.length > 0)) process.exitCode = 2;
+    });
+}

@@ -1,0 +1,63 @@
+import type { Command } from "commander";
+import { inspect, type LibrarySummary } from "../index.ts";
+import { table } from "../progress/table.ts";
+import { printJson, repeated } from "./options.ts";
+
+const examples = `
+Examples:
+  clcforge inspect build/clspv--.bc
+  clcforge inspect /usr/lib/clc/spirv64-mesa3d-.spv --filter 'native_*'`;
+
+/** `convert_int4_sat` and its hundreds of kin stand as one. */
+function groupOf(family: string): string {
+  return family.replace(/^(convert_|vloada?_half|vstorea?_half|vload|vstore).*/, "$1*");
+}
+
+function counted(families: readonly string[]): string {
+  const counts = new Map<string, number>();
+  for (const group of families.map(groupOf)) counts.set(group, (counts.get(group) ?? 0) + 1);
+  const words = [...counts].map(([group, count]) => (count > 1 ? `${group}\u00a0(${count})` : group)).join(", ");
+  return words.replace(/(.{1,100}|\S+)(?: |$)/g, "  $1\n").replaceAll("\u00a0", " ");
+}
+
+function describe(summary: LibrarySummary, isFiltered: boolean): string {
+  const { file, format, size, members, targets, producers, spirvExtensions, families, imports, intrinsics } = summary;
+  const exports = families.flatMap(({ family, exports }) => exports.map((each) => ({ ...each, family })));
+  const facts = [
+    ["File:", `${file} (${format}${members === undefined ? "" : ` of ${members} members`}, ${size} bytes)`],
+    ["Target:", targets.join("; ")],
+    ["Producer:", producers.join("; ")],
+    ...(spirvExtensions ? [["Extensions:", spirvExtensions.join(", ")]] : []),
+  ];
+  const listed = (symbols: readonly { name: string; signature: string; family: string }[]): string =>
+    isFiltered
+      ? table(
+          symbols.map(({ name, signature }) => [signature, name === signature ? "" : name]),
+          "  ",
+        )
+      : counted(symbols.map(({ family }) => family));
+  return [
+    table(facts),
+    `Exports: ${exports.length} in ${families.length} families\n${listed(exports)}`,
+    `Imports: ${imports.length}, and ${intrinsics.length} LLVM intrinsics\n${listed(imports)}`,
+    `Exported functions by attribute:\n${table(
+      summary.attributes.map(({ attribute, functions }) => [String(functions), attribute]),
+      "  ",
+    )}`,
+  ].join("\n");
+}
+
+export function addInspect(program: Command): void {
+  program
+    .command("inspect")
+    .description("show what a library holds; needs no toolchain")
+    .argument("<library>", "a .bc, .spv or .a file")
+    .option("--filter <name>", "list the symbols of this family; * stands for any text", repeated)
+    .option("--json", "print the result as one JSON object")
+    .addHelpText("after", examples)
+    .action(async (library: string, { filter, json }: { filter?: string[]; json?: boolean }) => {
+      const summary = await inspect(library, { filter });
+      if (json) printJson(summary);
+      else process.stdout.write(describe(summary, filter !== undefined));
+    });
+}

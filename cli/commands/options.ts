@@ -1,0 +1,121 @@
+// The options that several commands share, and their way into the API's.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { type BuildOptions, defaults, type Policy, type SpirvRoute } from "../index.ts";
+import { Messages } from "../progress/messages.ts";
+import { suggestion } from "../support/suggest.ts";
+
+/** What commander gives an action, for the options below. */
+export interface Flags extends Omit<BuildOptions, "targets" | "outputDir" | "clangArgs" | "optArgs" | "variables"> {
+  readonly target?: string[];
+  readonly output?: string;
+  readonly clangArg?: string[];
+  readonly optArg?: string[];
+  readonly set?: Record<string, string>;
+  readonly json?: boolean;
+  readonly verbose?: boolean;
+  readonly trace?: string;
+}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function parsePolicy(value: string): Policy {
+  const names = ["always", "never", "default", "clspv"] as const;
+  const policy = names.find((name) => name === value);
+  if (policy) return policy;
+  if (/^\s*(__attribute__|\[\[)[^\n\\]*$/.test(value)) return { attributes: value };
+  throw new InvalidArgumentError(`unknown policy${suggestion(value, [...names, "__attribute__((...))"])}`);
+}
+
+function parseAssignment(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, text] = /^(\w+)=(.*)$/s.exec(value) ?? [];
+  if (name === undefined) throw new InvalidArgumentError("expected NAME=VALUE");
+  return { ...earlier, [name]: text! };
+}
+
+function parseCount(value: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(value)) throw new InvalidArgumentError("expected a whole number from 1");
+  return Number(value);
+}
+
+export function parseSize(value: string): number {
+  const [, number, unit] = /^(\d+(?:\.\d+)?) ?([KMGT])i?B?$/i.exec(value) ?? [];
+  if (value !== "0" && !unit) throw new InvalidArgumentError("expected a size such as 512M or 8G, or 0");
+  return unit ? Math.round(Number(number) * 1024 ** ("KMGT".indexOf(unit.toUpperCase()) + 1)) : 0;
+}
+
+export function withProject(command: Command): Command {
+  return command
+    .optionsGroup("The project:")
+    .option("--bundled", "take the bundled library as the source")
+    .option("--config <file>", "describe the tree with this file")
+    .option("--release <name>", "the libclc release that the tree is");
+}
+
+export function withResult(command: Command): Command {
+  const route = new Option("--spirv-route <route>", "llvm-spirv, or LLVM's own back end");
+  return command
+    .optionsGroup("The result:")
+    .option("-t, --target <name>", "a target, a list with , or ;, or all (the default)", repeated)
+    .option("--inlining <policy>", "always, never, default, clspv, or __attribute__((...))", parsePolicy)
+    .addOption(route.choices(["translator", "backend"] satisfies SpirvRoute[]))
+    .option("--runtime-subnormal", "leave the choice of subnormal support to the final link")
+    .option("--set <name=value>", "set a variable of the description", parseAssignment)
+    .option("--clang-arg <arg>", "one more argument for each compile", repeated)
+    .option("--opt-arg <arg>", "one more argument for opt", repeated);
+}
+
+export function withTools(command: Command): Command {
+  return command
+    .optionsGroup("The tools:")
+    .option("--llvm <version|prefix>", "a major version, or a folder with the tools in bin/")
+    .option("--clang <path>", "the compiler")
+    .option("--llvm-spirv <path>", "the SPIR-V translator");
+}
+
+export function withCommon(command: Command): Command {
+  return command
+    .optionsGroup("Options:")
+    .option("--cache-dir <dir>", "the cache (or CLCFORGE_CACHE_DIR; default: ~/.cache/clcforge)")
+    .option("--json", "print the result as one JSON object");
+}
+
+/** Everything that decides which libraries are meant. */
+export function withPlanning(command: Command): Command {
+  command.argument("[source]", "a libclc tree, an llvm-project checkout, or a folder with a clcforge.json");
+  return withCommon(withTools(withResult(withProject(command))));
+}
+
+export function withRunning(command: Command): Command {
+  return command
+    .optionsGroup("Running:")
+    .option("-o, --output <dir>", `the folder for the libraries (default: ${defaults.outputDir})`)
+    .option("-j, --jobs <n>", "how many tools run at once (default: the usable cores)", parseCount)
+    .option("-k, --keep-going", "after a failure, build what does not depend on it")
+    .option("-v, --verbose", "show each command")
+    .option("--explain", "say why each action ran")
+    .option("--trace <file>", "write a timeline for Perfetto or chrome://tracing")
+    .option("--no-verify", "leave out the checks")
+    .option("--memory-limit <size>", "each tool's address space, or 0 for no limit (default: 8G)", parseSize)
+    .option("--time-limit <seconds>", `each tool's time (default: ${defaults.timeLimit})`, parseCount);
+}
+
+export function apiOptions(source: string | undefined, flags: Flags, signal: AbortSignal): BuildOptions {
+  const { target, output, clangArg, optArg, set, ...same } = flags;
+  const messages = new Messages();
+  const forReporters = { json: undefined, verbose: undefined, trace: undefined };
+  const renamed = { targets: target, outputDir: output, clangArgs: clangArg, optArgs: optArg, variables: set };
+  return {
+    ...same,
+    ...forReporters,
+    ...renamed,
+    source,
+    signal,
+    onEvent: (event) => process.stderr.write(messages.for(event)),
+  };
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+}

@@ -1,0 +1,62 @@
+// Puts finished files into the output folder. One that is already right is not touched, so its time stays.
+import { copyFileSync, readlinkSync, symlinkSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { Digest } from "../support/digest.ts";
+import { BuildError, errorCode, errorMessage } from "../support/errors.ts";
+import type { FileView } from "../support/file-view.ts";
+import { replaceFile, writeWhole } from "../support/write-file.ts";
+
+export class OutputFolder {
+  readonly path: string;
+  readonly #view: FileView;
+
+  constructor(path: string, view: FileView) {
+    this.path = path;
+    this.#view = view;
+  }
+
+  holds(name: string, digest: Digest): boolean {
+    const path = join(this.path, name);
+    return this.#view.isFile(path) && linkTarget(path) === undefined && this.#view.digest(path) === digest;
+  }
+
+  write(name: string, data: Uint8Array | string): void {
+    this.#changing(name, (path) => writeWhole(path, data));
+  }
+
+  /** A relative link, or a copy on a disk that has no links. */
+  alias(name: string, original: string, digest: Digest): void {
+    const [path, originalPath] = [join(this.path, name), join(this.path, original)];
+    const target = relative(dirname(path), originalPath);
+    if ((this.#view.isFile(path) && linkTarget(path) === target) || this.holds(name, digest)) return;
+    this.#changing(name, () =>
+      replaceFile(path, (partial) => {
+        try {
+          symlinkSync(target, partial);
+        } catch (error) {
+          if (!["EPERM", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) throw error;
+          copyFileSync(originalPath, partial);
+        }
+      }),
+    );
+  }
+
+  #changing(name: string, change: (path: string) => void): void {
+    const path = join(this.path, name);
+    try {
+      change(path);
+    } catch (error) {
+      throw new BuildError(`cannot write '${path}' (${errorMessage(error)}); the earlier file, if any, is whole`);
+    }
+    // The stamp that the view holds is the old file's, and the new one's is too young to trust.
+    this.#view.distrust();
+  }
+}
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}

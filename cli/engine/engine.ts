@@ -1,0 +1,204 @@
+// Brings actions up to date: from the cache where it can, else through the scheduler. It knows nothing of LLVM or terminals.
+//
+// An action waits for its inputs' producers, and is then keyed by their outputs' digests, so an unchanged output cuts
+// the rebuild off. A cached output stays in the store until something needs its bytes; if they are lost by then,
+// its producer runs after all.
+import { existsSync, readFileSync } from "node:fs";
+import { type Digest, digestOf } from "../support/digest.ts";
+import type { FileView } from "../support/file-view.ts";
+import { realPathOf } from "../support/mounts.ts";
+import type { Store } from "../support/store.ts";
+import { type Action, actionsFor, type Graph } from "./action.ts";
+import { ActionCache, type ActionResult, type Hit } from "./action-cache.ts";
+import { Headers } from "./headers.ts";
+import type { Journal } from "./journal.ts";
+import { factsOf, keyOf } from "./key.ts";
+import type { Outcome, Run, Runner } from "./runner.ts";
+import { type Capacity, Scheduler } from "./scheduler.ts";
+import type { Staging } from "./staging.ts";
+
+export type EngineEvent =
+  | { readonly type: "start"; readonly action: Action }
+  | { readonly type: "cached"; readonly action: Action; readonly diagnostics: string }
+  | { readonly type: "ran"; readonly action: Action; readonly outcome: Outcome; readonly reason?: string };
+
+export interface EngineOptions {
+  readonly graph: Graph;
+  readonly view: FileView;
+  readonly store: Store;
+  readonly staging: Staging;
+  readonly journal: Journal;
+  readonly runner: Runner;
+  readonly capacity: Capacity;
+  readonly keepGoing: boolean;
+  readonly explain: boolean;
+  readonly report: (event: EngineEvent) => void;
+}
+
+export class Engine {
+  readonly #options: EngineOptions;
+  readonly #headers: Headers;
+  readonly #cache: ActionCache;
+  readonly #scheduler: Scheduler;
+  readonly #priorities = new Map<Action, number>();
+  /** Each says whether the action has a result. */
+  readonly #resolved = new Map<Action, Promise<boolean>>();
+  readonly #executed = new Map<Action, Promise<boolean>>();
+  readonly #digests = new Map<string, Digest>();
+  readonly #staged = new Set<string>();
+  /** Whether each source held still, by run, so that the actions of one run look at a header once. */
+  readonly #stillness = new WeakMap<Run, Map<string, boolean>>();
+  #crash: { readonly error: unknown } | undefined;
+
+  constructor(options: EngineOptions) {
+    this.#options = options;
+    this.#headers = new Headers(options.view, options.graph.mounts);
+    this.#cache = new ActionCache(options.store, this.#headers);
+    this.#scheduler = new Scheduler(options.runner, options.capacity, (action) =>
+      options.report({ type: "start", action }),
+    );
+  }
+
+  /** Whether all these staged files could be made. Call it for every goal before waiting for any. */
+  async build(paths: readonly string[]): Promise<boolean> {
+    const { graph, journal } = this.#options;
+    const after = new Map<Action, number>();
+    for (const action of actionsFor(graph, paths).reverse()) {
+      const priority = journal.seconds(action) + (after.get(action) ?? 0);
+      this.#priorities.set(action, Math.max(priority, this.#priorities.get(action) ?? 0));
+      for (const producer of this.#producersOf(action.inputs))
+        after.set(producer, Math.max(priority, after.get(producer) ?? 0));
+    }
+    return this.#unlessCrashed(await this.#resolveAll(paths));
+  }
+
+  /** Of a file that `build` has made. */
+  digest(path: string): Digest {
+    const { graph, view } = this.#options;
+    const text = graph.texts.get(path);
+    return (
+      this.#digests.get(path) ?? (text === undefined ? view.digest(realPathOf(graph.mounts, path)!) : digestOf(text))
+    );
+  }
+
+  /** The bytes of a file that `build` has made; undefined if they were lost and could not be made again. */
+  async read(path: string): Promise<Buffer | undefined> {
+    const { store, graph, view } = this.#options;
+    if (!graph.producers.has(path)) return view.bytes(realPathOf(graph.mounts, path)!);
+    const stored = this.#staged.has(path) ? undefined : store.readBlob(this.digest(path));
+    return stored ?? (this.#unlessCrashed(await this.#stage(path)) ? this.#readStaged(path) : undefined);
+  }
+
+  /** Starts nothing more, and waits for what is running. */
+  async close(): Promise<void> {
+    this.#scheduler.stop();
+    await Promise.all([...this.#resolved.values(), ...this.#executed.values()]);
+  }
+
+  #unlessCrashed(succeeded: boolean): boolean {
+    if (this.#crash && !succeeded) throw this.#crash.error;
+    return succeeded;
+  }
+
+  #producersOf(paths: readonly string[]): Action[] {
+    return paths.flatMap((path) => this.#options.graph.producers.get(path) ?? []);
+  }
+
+  async #resolveAll(paths: readonly string[]): Promise<boolean> {
+    const results = this.#producersOf(paths).map((action) =>
+      this.#once(this.#resolved, action, () => this.#resolve(action)),
+    );
+    return (await Promise.all(results)).every(Boolean);
+  }
+
+  /** Never rejects, so that no action is still running when the caller hears of an exception. */
+  #once(started: Map<Action, Promise<boolean>>, action: Action, work: () => Promise<boolean>): Promise<boolean> {
+    let result = started.get(action);
+    if (!result) {
+      result = work().catch((error: unknown) => {
+        this.#crash ??= { error };
+        this.#scheduler.stop();
+        return false;
+      });
+      started.set(action, result);
+    }
+    return result;
+  }
+
+  async #resolve(action: Action): Promise<boolean> {
+    if (!(await this.#resolveAll(action.inputs))) return false;
+    const { journal, report, explain } = this.#options;
+    const facts = factsOf(action, (path) => this.digest(path));
+    const hit = this.#cache.find(action, keyOf(facts));
+    if (!hit) return this.#execute(action, explain ? journal.explain(action, facts, this.#cache) : undefined);
+    action.outputs.forEach((path, index) => this.#digests.set(path, hit.result.outputs[index]!));
+    journal.note(action, facts, hit.headers);
+    report({ type: "cached", action, diagnostics: hit.result.diagnostics });
+    return true;
+  }
+
+  async #stage(path: string): Promise<boolean> {
+    const { graph, store, staging, explain } = this.#options;
+    const producer = graph.producers.get(path);
+    if (this.#staged.has(path) || (!producer && !graph.texts.has(path))) return true;
+    // A second run may be under way, and it owns the file.
+    const data = producer ? !this.#executed.has(producer) && store.readBlob(this.digest(path)) : graph.texts.get(path)!;
+    if (data === undefined || data === false) {
+      return this.#execute(producer!, explain ? "its cached output is damaged or gone" : undefined);
+    }
+    staging.write(path, data);
+    this.#staged.add(path);
+    return true;
+  }
+
+  #readStaged(path: string): Buffer {
+    return readFileSync(this.#options.staging.place(path));
+  }
+
+  #execute(action: Action, reason?: string): Promise<boolean> {
+    return this.#once(this.#executed, action, async () => {
+      const { report, keepGoing } = this.#options;
+      if (!(await Promise.all(action.inputs.map((path) => this.#stage(path)))).every(Boolean)) return false;
+      let outcome = await this.#scheduler.submit(action, this.#priorities.get(action) ?? 0);
+      if (!outcome) return false;
+      if (!outcome.failure) outcome = { ...outcome, failure: this.#keep(action, outcome) };
+      if (outcome.failure && !keepGoing) this.#scheduler.stop();
+      report({ type: "ran", action, outcome, reason });
+      return !outcome.failure;
+    });
+  }
+
+  /** Takes in a run's outputs. Returns a failure if there are none to take. */
+  #keep(action: Action, outcome: Outcome): string | undefined {
+    const { store, staging, journal } = this.#options;
+    const outputs: Digest[] = [];
+    for (const path of action.outputs) {
+      const data = existsSync(staging.place(path)) ? this.#readStaged(path) : undefined;
+      if (!data?.length) return "exited with status 0 but wrote nothing";
+      outputs.push(store.writeBlob(data));
+      this.#digests.set(path, outputs.at(-1)!);
+      this.#staged.add(path);
+    }
+    // Keyed anew: an input that had to be made again may have other bytes.
+    const facts = factsOf(action, (path) => this.digest(path));
+    const hit = this.#saveIfSound(action, keyOf(facts), { outputs, diagnostics: outcome.output }, outcome);
+    journal.note(action, facts, hit?.headers, outcome.seconds);
+    if (!hit) this.#options.view.distrust();
+    return undefined;
+  }
+
+  #saveIfSound(action: Action, key: Digest, result: ActionResult, { included, run }: Outcome): Hit | undefined {
+    const { graph, view } = this.#options;
+    const list =
+      action.includes && included && this.#headers.listOf(action, included, (path) => this.#readStaged(path));
+    const state = list && this.#headers.stateOf(list);
+    if (action.includes && !state) return undefined;
+    const looks = this.#stillness.get(run) ?? new Map<string, boolean>();
+    this.#stillness.set(run, looks);
+    // A file edited while the tool ran may not be the one that the key describes.
+    const heldStill = (path: string): boolean =>
+      looks.get(path) ?? looks.set(path, view.heldStillSince(path, run.readsFrom)).get(path)!;
+    const sources = action.inputs.flatMap((path) => realPathOf(graph.mounts, path) ?? []);
+    return [...sources, ...(state?.files ?? [])].every(heldStill) ? this.#cache.save(key, result, list) : undefined;
+  }
+}

@@ -1,0 +1,33 @@
+// The facts that an action's result depends on. Its key is their digest, and a rebuild's reason is their difference.
+import { type Digest, digestOf } from "../support/digest.ts";
+import type { Action } from "./action.ts";
+
+/** By what they are about: a file's path, or a name in angle brackets. */
+export type Facts = Readonly<Record<string, string>>;
+
+export function factsOf(action: Action, digestOfInput: (path: string) => Digest): Facts {
+  const { tool, args, frontend, env, outputs, stdout, includes } = action;
+  const facts: Record<string, string> = {
+    [`<${tool.name}>`]: tool.fingerprint,
+    "<the command line>": digestOf(JSON.stringify([frontend?.args ?? args, outputs, stdout, includes])),
+  };
+  if (env) facts["<the environment>"] = digestOf(JSON.stringify(env));
+  for (const path of action.inputs) facts[path] = digestOfInput(path);
+  return facts;
+}
+
+export function keyOf(facts: Facts): Digest {
+  return digestOf(JSON.stringify(facts));
+}
+
+const namesShown = 3;
+
+export function difference(before: Facts, now: Facts): string | undefined {
+  const changes = [...new Set([...Object.keys(now), ...Object.keys(before)])].flatMap((name) => {
+    const subject = name.startsWith("<") ? name.slice(1, -1) : `'${name}'`;
+    if (before[name] === now[name]) return [];
+    return `${subject} ${before[name] === undefined ? "is new" : now[name] === undefined ? "is gone" : "changed"}`;
+  });
+  const more = changes.length > namesShown ? `, and ${changes.length - namesShown} more` : "";
+  return changes.length > 0 ? changes.slice(0, namesShown).join(", ") + more : undefined;
+}

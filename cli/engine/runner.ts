@@ -1,0 +1,78 @@
+// The seam between the engine and processes, and the runner that runs each action's plain command.
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { parseM4Debug, parseMakeDepfile } from "../formats/depfile.ts";
+import { type Exit, type Limits, runProgram } from "../support/run-program.ts";
+import { type Action, plainCommand } from "./action.ts";
+import type { Staging } from "./staging.ts";
+
+/** One process. The actions that it ran share the object. */
+export interface Run {
+  /** When the first of its inputs may have been read. */
+  readonly readsFrom: number;
+}
+
+/** Unless it failed, the action's outputs lie in the staging root. */
+export interface Outcome extends Exit {
+  readonly run: Run;
+  readonly startedAt: number;
+  readonly seconds: number;
+  /** The files that it included; undefined if it did not say. */
+  readonly included?: readonly string[];
+}
+
+export interface Runner {
+  /** Actions with the same group may be handed over together, up to `limit` of them. */
+  grouping?(action: Action): { readonly group: string; readonly limit: number } | undefined;
+  /**
+   * Gives each action the bytes that its plain command would. An action with no outcome is handed over
+   * again; one that comes alone must get an outcome.
+   */
+  run(actions: readonly Action[]): Promise<(Outcome | undefined)[]>;
+}
+
+export interface RunContext {
+  readonly staging: Staging;
+  readonly limits: Limits;
+  readonly signal?: AbortSignal;
+}
+
+export function readIncluded({ includes }: Action, staging: Staging): string[] | undefined {
+  const depfile = includes && staging.place(includes.depfile);
+  if (!depfile || !existsSync(depfile)) return undefined;
+  return (includes.format === "m4" ? parseM4Debug : parseMakeDepfile)(readFileSync(depfile, "utf8"));
+}
+
+/** Some tools append to a file that exists, and one that writes nothing must not pass on an earlier try's work. */
+export function clearOutputs({ outputs, includes }: Action, staging: Staging): void {
+  for (const path of includes ? [...outputs, includes.depfile] : outputs) rmSync(staging.place(path), { force: true });
+}
+
+export class PlainRunner implements Runner {
+  readonly #context: RunContext;
+
+  constructor(context: RunContext) {
+    this.#context = context;
+  }
+
+  run(actions: readonly Action[]): Promise<Outcome[]> {
+    return Promise.all(actions.map((action) => this.runOne(action)));
+  }
+
+  /** `command` and `env` let another runner take a private route to the same bytes. */
+  async runOne(action: Action, command = plainCommand(action), env: Record<string, string> = {}): Promise<Outcome> {
+    const { staging, limits, signal } = this.#context;
+    clearOutputs(action, staging);
+    const startedAt = Date.now();
+    const stdout = action.stdout && staging.place(action.stdout);
+    const exit = await runProgram({
+      command,
+      cwd: staging.root,
+      env: { ...env, ...action.env },
+      stdout,
+      limits,
+      signal,
+    });
+    const seconds = (Date.now() - startedAt) / 1000;
+    return { ...exit, run: { readsFrom: startedAt }, startedAt, seconds, included: readIncluded(action, staging) };
+  }
+}

@@ -1,0 +1,45 @@
+// The `clcforge` command: its subcommands, signals and exit status.
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { addBuild } from "./commands/build.ts";
+import { addDoctor } from "./commands/doctor.ts";
+import { addTargets } from "./commands/targets.ts";
+import { ClcforgeError, errorCode, errorMessage, InterruptedError } from "./support/errors.ts";
+import { packageRoot } from "./support/package-root.ts";
+
+const interruption = new AbortController();
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interruption.abort());
+for (const stream of [process.stdout, process.stderr]) {
+  // A reader that has left, such as `head`, is no reason to fail or to abandon running tools.
+  stream.on("error", (error) => (process.exitCode = errorCode(error) === "EPIPE" ? process.exitCode : 1));
+}
+
+const { version } = JSON.parse(readFileSync(`${packageRoot}/package.json`, "utf8")) as { version: string };
+const program = new Command("clcforge")
+  .description("Build libclc and other OpenCL builtin libraries.")
+  .version(version)
+  .configureOutput({ outputError: (text, write) => write(`clcforge: ${text}`) })
+  .exitOverride();
+const commands = [addBuild, addTargets, addDoctor];
+for (const add of commands) add(program, interruption.signal);
+
+function exitStatusOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const cause = interruption.signal.aborted ? new InterruptedError() : error;
+  const isExpected = cause instanceof ClcforgeError || (cause instanceof Error && "syscall" in cause);
+  const text = isExpected
+    ? errorMessage(cause)
+    : `internal error; please report it: ${cause instanceof Error ? cause.stack : String(cause)}`;
+  process.stderr.write(`clcforge: ${text}\n`);
+  return cause instanceof ClcforgeError ? cause.exitCode : 1;
+}
+
+try {
+  // The hidden subcommand that exported plans call.
+  if (process.argv[2] === "step") {
+    process.argv.splice(2, 1);
+    await import(`${packageRoot}/dist/step.js`);
+  } else await program.parseAsync();
+} catch (error) {
+  process.exitCode = exitStatusOf(error);
+}

@@ -1,0 +1,34 @@
+// What the parts of the planner share.
+import type { Library } from "../project/library.ts";
+import type { Policy, SpirvRoute } from "../project/schema.ts";
+import type { Tree } from "../project/tree.ts";
+import type { Toolchain } from "../toolchain/toolchain.ts";
+import type { GraphBuilder } from "./graph-builder.ts";
+
+/** The user's choices that change the result. */
+export interface PlanOptions {
+  readonly inlining?: Policy;
+  readonly clangArgs?: readonly string[];
+  readonly optArgs?: readonly string[];
+  /** Whether to plan the checks. */
+  readonly verify: boolean;
+  readonly incremental?: boolean;
+}
+
+/** A library, with the route that the toolchain allows it. */
+export interface RoutedLibrary extends Library {
+  readonly route?: SpirvRoute;
+}
+
+export interface LibraryContext {
+  readonly tree: Tree;
+  readonly toolchain: Toolchain;
+  readonly graph: GraphBuilder;
+  readonly options: PlanOptions;
+  readonly library: RoutedLibrary;
+  /** The staged folder of this library's intermediate files. */
+  readonly folder: string;
+  readonly warn: (message: string) => void;
+  /** The staged file that `{kind:name}` stands for. */
+  readonly reference: (kind: string, name: string) => Promise<string>;
+}

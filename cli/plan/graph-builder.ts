@@ -1,0 +1,37 @@
+// The graph while it is being planned.
+import { posix } from "node:path";
+import type { Action, Graph } from "../engine/action.ts";
+import { digestOf } from "../support/digest.ts";
+import type { Mounts } from "../support/mounts.ts";
+
+export class GraphBuilder implements Graph {
+  readonly mounts: Mounts;
+  readonly texts = new Map<string, string>();
+  readonly producers = new Map<string, Action>();
+
+  constructor(mounts: Mounts) {
+    this.mounts = mounts;
+  }
+
+  /** Returns its first output. An output's path stands for its action, so one that several libraries share is added once. */
+  add(action: Action): string {
+    if (!this.producers.has(action.outputs[0])) for (const path of action.outputs) this.producers.set(path, action);
+    return action.outputs[0];
+  }
+
+  /** A file with this content, in a folder of its own. Returns its staged path. */
+  text(name: string, content: string): string {
+    const path = posix.join("text", shortDigest([name, content]), name);
+    this.texts.set(path, content);
+    return path;
+  }
+
+  /** The arguments as a response file, since a long list can pass the system's limit. */
+  responseFile(args: readonly string[]): string {
+    return this.text("inputs.rsp", args.map((arg) => `"${arg.replace(/["\\]/g, "\\$&")}"\n`).join(""));
+  }
+}
+
+export function shortDigest(value: unknown): string {
+  return digestOf(JSON.stringify(value)).slice(0, 12);
+}

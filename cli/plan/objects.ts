@@ -1,0 +1,162 @@
+// From each source of a library to its object: compiled, assembled, or first passed through a rule.
+import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import picomatch from "picomatch";
+import type { Flag, Policy, Settings } from "../project/schema.ts";
+import type { Source } from "../project/sources.ts";
+import { InputError } from "../support/errors.ts";
+import { expandArguments, joinArguments, typedArguments } from "./arguments.ts";
+import { clangActions } from "./clang-action.ts";
+import { planCommand } from "./command.ts";
+import type { LibraryContext } from "./context.ts";
+import { inliningArguments, libraryPolicy } from "./inlining.ts";
+
+export interface PlannedObject {
+  /** The staged source, generated or not. */
+  readonly source: string;
+  readonly object: string;
+  /** Undefined for IR, which keeps its own attributes. */
+  readonly policy?: Policy;
+}
+
+export type Layer = NonNullable<Settings["layers"]>[string];
+
+interface FileSettings {
+  readonly flags: readonly Flag[];
+  readonly policy: Policy;
+}
+
+const generatedSeconds = 2;
+const secondsPerByte = 1 / 100_000;
+
+function changed(flags: readonly Flag[], { flags: added = [], without = [] }: Layer): Flag[] {
+  return [...flags.filter((flag) => !without.some((unwanted) => isDeepStrictEqual(flag, unwanted))), ...added];
+}
+
+export class ObjectPlanner {
+  readonly #context: LibraryContext;
+  readonly #layer: Layer;
+  readonly #folder: string;
+  readonly #sources: readonly Source[];
+  readonly #compilers = new Map<string, ReturnType<typeof clangActions>>();
+  readonly #perFile: [(path: string) => boolean, NonNullable<Settings["perFile"]>[string]][];
+
+  /** `folder` takes the objects. */
+  constructor(context: LibraryContext, layer: Layer, sources: readonly Source[], folder: string) {
+    this.#context = context;
+    this.#layer = layer;
+    this.#sources = sources;
+    this.#folder = folder;
+    this.#perFile = Object.entries(context.library.settings.perFile ?? {}).map(([glob, settings]) => [
+      picomatch(context.tree.staged(glob)),
+      settings,
+    ]);
+  }
+
+  plan(): Promise<PlannedObject[]> {
+    return Promise.all(this.#sources.map((source) => this.#planOne(source)));
+  }
+
+  async #planOne(source: Source): Promise<PlannedObject> {
+    const { tree, library, reference } = this.#context;
+    const { rules = {}, objectSuffix = ".bc", preprocessIr } = library.settings;
+    const origin = source.generated ? await reference("generated", source.path) : source.path;
+    const stem = `${this.#folder}/${source.path.replace(/(?<=^|\/)\.\.?(?=\/)/g, "_$&").replace(/^\//, "_/")}`;
+    const cost = source.generated ? generatedSeconds : 0.05 + tree.view.size(tree.real(origin)) * secondsPerByte;
+    const object = stem + objectSuffix;
+
+    let path = origin;
+    const applied = new Set<string>();
+    for (let ending = posix.extname(path); rules[ending] && !applied.has(ending); ending = posix.extname(path)) {
+      const rule = rules[ending]!;
+      applied.add(ending);
+      const output = (): string => `${stem}.${applied.size}${rule.produces}`;
+      const kind = rule.produces === ".bc" ? "compile" : "generate";
+      path = await planCommand(this.#context, rule, { kind, subject: origin, input: path, output, cost });
+    }
+    const settings = this.#settingsOf(source);
+    switch (posix.extname(path)) {
+      case ".bc":
+        return { source: origin, object: path };
+      case ".cl": {
+        const compile = await this.#compiler(settings, "object", path === source.path);
+        return {
+          source: origin,
+          object: this.#context.graph.add(compile({ source: path, output: object, cost })),
+          policy: settings.policy,
+        };
+      }
+      case ".ll":
+        if (preprocessIr && applied.size === 0) {
+          const preprocess = await this.#compiler(settings, "text", path === source.path);
+          path = this.#context.graph.add(preprocess({ source: path, output: `${stem}.text`, cost: 0.05 }));
+        }
+        return { source: origin, object: await this.#assemble(origin, path, object) };
+      default:
+        throw new InputError(
+          `nothing builds '${source.path.replace(/^src\//, "")}'; add a rule for '${posix.extname(path)}' files under "rules"`,
+        );
+    }
+  }
+
+  #settingsOf(source: Source): FileSettings {
+    let flags = [...changed(this.#context.library.settings.flags?.clang ?? [], this.#layer), ...source.flags];
+    let policy = libraryPolicy(this.#context);
+    for (const [matches, own] of this.#perFile) {
+      if (!matches(source.generated ? `src/${source.path}` : source.path)) continue;
+      flags = changed(flags, own);
+      policy = own.inlining ?? policy;
+    }
+    return { flags, policy };
+  }
+
+  #compiler(settings: FileSettings, product: "object" | "text", inTree: boolean): ReturnType<typeof clangActions> {
+    const key = JSON.stringify([settings, product, inTree]);
+    if (!this.#compilers.has(key)) this.#compilers.set(key, this.#newCompiler(settings, product, inTree));
+    return this.#compilers.get(key)!;
+  }
+
+  async #newCompiler(
+    { flags, policy }: FileSettings,
+    product: "object" | "text",
+    inTree: boolean,
+  ): ReturnType<typeof clangActions> {
+    const context = this.#context;
+    const { tree, library, options } = context;
+    const { includeFolders = "own" } = this.#layer.sources ?? {};
+    const described = (this.#layer.includes ?? library.settings.includes ?? []).map((folder) =>
+      /^\{\w+:/.test(folder) ? folder : tree.staged(folder),
+    );
+    const sourceFolders =
+      includeFolders === "all"
+        ? this.#sources.filter(({ generated }) => !generated).map(({ path }) => posix.dirname(path))
+        : [];
+    const all = joinArguments(
+      // First, so that its header is found before the tree's.
+      await inliningArguments(context, policy),
+      await expandArguments(context, [...described.map((folder) => `-I${folder}`), ...flags]),
+      { args: [...new Set(sourceFolders)].map((folder) => `-I${folder}`), inputs: [] },
+      typedArguments(context, options.clangArgs),
+    );
+    // -flto writes bitcode by itself, and other bytes than -emit-llvm does.
+    const bitcode = all.args.some((arg) => /^-flto\b/.test(arg)) ? ["-c"] : ["-c", "-emit-llvm"];
+    const mode = { args: product === "text" ? ["-E", "-P"] : bitcode, inputs: [] };
+    return clangActions(context, joinArguments(all, mode), "cl", inTree && includeFolders === "own");
+  }
+
+  async #assemble(subject: string, text: string, object: string): Promise<string> {
+    const { library, toolchain, graph } = this.#context;
+    const { args, inputs } = await expandArguments(this.#context, library.settings.flags?.["llvm-as"]);
+    return graph.add({
+      kind: "assemble",
+      subject,
+      library: library.name,
+      tool: await toolchain.tool("llvm-as"),
+      args: [...args, "-o", object, text],
+      inputs: [text, ...inputs],
+      outputs: [object],
+      remote: true,
+      cost: 0.03,
+    });
+  }
+}

@@ -1,0 +1,166 @@
+// Project + toolchain → the graph of actions, and the files that it delivers. It runs none of them.
+import type { Graph } from "../engine/action.ts";
+import type { Project } from "../project/project.ts";
+import { readSources } from "../project/sources.ts";
+import { blamed } from "../project/targets.ts";
+import { InputError } from "../support/errors.ts";
+import { suggestion } from "../support/suggest.ts";
+import { planChecks } from "./checks.ts";
+import { llvmMount } from "./clang-action.ts";
+import { planCommand } from "./command.ts";
+import { planConstants } from "./constants.ts";
+import type { LibraryContext, PlanOptions, RoutedLibrary } from "./context.ts";
+import { GraphBuilder, shortDigest } from "./graph-builder.ts";
+import { type Layer, ObjectPlanner, type PlannedObject } from "./objects.ts";
+import type { Selection } from "./selection.ts";
+import { planArchive, planCombination, planStep } from "./steps.ts";
+
+export interface LibraryPlan {
+  readonly library: RoutedLibrary;
+  /** By name under the output folder, the staged file. The library itself is first. */
+  readonly files: ReadonlyMap<string, string>;
+  /** Staged files that must be made before any of `files` is delivered. */
+  readonly gates: readonly string[];
+  readonly objects: readonly PlannedObject[];
+  /** The staged source lists that were read. */
+  readonly lists: readonly string[];
+}
+
+export interface Plan {
+  readonly graph: Graph;
+  readonly libraries: readonly LibraryPlan[];
+}
+
+export async function planBuild(
+  project: Project,
+  selection: Selection,
+  options: PlanOptions,
+  warn: (message: string) => void,
+): Promise<Plan> {
+  const { tree } = project;
+  const { toolchain } = selection;
+  const graph = new GraphBuilder({ ...tree.mounts, [llvmMount]: toolchain.prefix });
+  const plans = new Map<RoutedLibrary, Promise<LibraryPlan>>();
+  const planOf = (library: RoutedLibrary): Promise<LibraryPlan> => {
+    const shared = { tree, toolchain, graph, options, library, warn, folder: `out/${library.name}` };
+    const dependency = async (name: string): Promise<string> => {
+      const plan = await planOf(selection.dependency(library, name));
+      return plan.files.get(plan.library.output)!;
+    };
+    if (!plans.has(library)) plans.set(library, new LibraryPlanner(shared, dependency).plan());
+    return plans.get(library)!;
+  };
+  // Settled first, so that the mistake reported is the first library's, whichever probe ends first.
+  await Promise.allSettled(selection.libraries.map(planOf));
+  const libraries: LibraryPlan[] = [];
+  for (const library of selection.libraries) libraries.push(await planOf(library));
+  refuseClashes(libraries);
+  return { graph, libraries };
+}
+
+function refuseClashes(plans: readonly LibraryPlan[]): void {
+  const owners = new Map<string, string>();
+  for (const { library, files } of plans) {
+    for (const name of [...files.keys(), ...library.aliases]) {
+      if (owners.has(name))
+        throw new InputError(
+          `'${owners.get(name)}' and '${library.name}' would both write '${name}'; give each its own "output"`,
+        );
+      owners.set(name, library.name);
+    }
+  }
+}
+
+class LibraryPlanner {
+  readonly #context: LibraryContext;
+  readonly #dependency: (target: string) => Promise<string>;
+  readonly #layers = new Map<string, PlannedObject[]>();
+  readonly #lists: string[] = [];
+
+  constructor(shared: Omit<LibraryContext, "reference">, dependency: (target: string) => Promise<string>) {
+    this.#context = { ...shared, reference: (kind, name) => this.#reference(kind, name) };
+    this.#dependency = dependency;
+  }
+
+  async plan(): Promise<LibraryPlan> {
+    try {
+      return await this.#plan();
+    } catch (error) {
+      throw blamed(this.#context.library.target.origin, error);
+    }
+  }
+
+  async #plan(): Promise<LibraryPlan> {
+    const context = this.#context;
+    const { library, folder, options } = context;
+    const { sources, layers = {}, steps = [], archive } = library.settings;
+    for (const [name, layer] of Object.entries(layers))
+      this.#layers.set(name, await this.#planObjects(layer, `${folder}/layer-${name}`));
+    const own = [...(sources ? await this.#planObjects({ sources }, folder) : []), ...(await planConstants(context))];
+    const objects = [...own, ...[...this.#layers.values()].flat()];
+
+    let file = own.length > 0 ? await planCombination(context, pathsOf(own), `${folder}/linked`) : undefined;
+    for (const [index, step] of steps.entries()) {
+      file = await planStep(context, step, {
+        input: file,
+        stem: `${folder}/step-${index + 1}`,
+        next: steps[index + 1],
+        size: objects.length,
+      });
+    }
+    if (file === undefined)
+      throw new InputError('there is nothing to build; give it "sources", "constants" or "steps"');
+    const files = new Map([[library.output, file]]);
+    if (archive) {
+      const members = [...own, ...(archive.layers ?? []).flatMap((name) => this.#layer(name))];
+      files.set(library.archive!, await planArchive(context, pathsOf(members), `${folder}/delivered.a`));
+    }
+    return {
+      library,
+      files,
+      gates: options.verify ? await planChecks(context, file, objects) : [],
+      objects,
+      lists: this.#lists,
+    };
+  }
+
+  #planObjects(layer: Layer, folder: string): Promise<PlannedObject[]> {
+    const { tree, library } = this.#context;
+    const { sources, lists } = readSources(tree, layer.sources ?? {}, Object.keys(library.settings.generators ?? {}));
+    if (sources.length === 0) throw new InputError(`its lists name no source in '${tree.mounts.src}'`);
+    this.#lists.push(...lists);
+    return new ObjectPlanner(this.#context, layer, sources, folder).plan();
+  }
+
+  #layer(name: string): PlannedObject[] {
+    const objects = this.#layers.get(name);
+    if (!objects) throw new InputError(`unknown layer '${name}'${suggestion(name, this.#layers.keys())}`);
+    return objects;
+  }
+
+  async #reference(kind: string, name: string, generating: readonly string[] = []): Promise<string> {
+    const { library, folder } = this.#context;
+    if (kind === "target") return this.#dependency(name);
+    if (kind === "layer") return planCombination(this.#context, pathsOf(this.#layer(name)), `${folder}/layer-${name}`);
+    if (kind !== "generated") {
+      throw new InputError(
+        `unknown reference '{${kind}:${name}}'${suggestion(kind, ["target", "layer", "generated", "folderOf"])}`,
+      );
+    }
+    const { generators = {} } = library.settings;
+    const generator = generators[name];
+    if (!generator) throw new InputError(`unknown generator '${name}'${suggestion(name, Object.keys(generators))}`);
+    const trail = [...generating, name];
+    if (generating.includes(name)) throw new InputError(`generators form a cycle: ${trail.join(" -> ")}`);
+    const context = {
+      ...this.#context,
+      reference: (inner: string, other: string) => this.#reference(inner, other, trail),
+    };
+    const output = (identity: unknown): string => `out/.generated/${shortDigest(identity)}/${name}`;
+    return planCommand(context, generator, { kind: "generate", subject: name, output, cost: 0.5 });
+  }
+}
+
+function pathsOf(objects: readonly PlannedObject[]): string[] {
+  return objects.map(({ object }) => object);
+}

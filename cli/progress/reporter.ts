@@ -1,0 +1,27 @@
+// Shows a build's events to a person.
+import type { BuildEvent } from "../index.ts";
+import { PlainReporter, type ReportOptions } from "./plain.ts";
+import { TerminalReporter } from "./terminal.ts";
+import { TraceReporter } from "./trace.ts";
+
+export interface Reporter {
+  report(event: BuildEvent): void;
+  /** Called once, however the build ends. */
+  finish(): Promise<void> | void;
+}
+
+/** Runs work that gives events, with the reporters that suit standard error. */
+export async function withProgress<T>(
+  options: ReportOptions & { trace?: string },
+  work: (onEvent: (event: BuildEvent) => void) => Promise<T>,
+): Promise<T> {
+  const { CI, TERM } = process.env;
+  const redraws = process.stderr.isTTY && !CI && TERM !== "dumb" && !options.verbose && !options.explain;
+  const reporters: Reporter[] = [redraws ? new TerminalReporter() : new PlainReporter(options)];
+  if (options.trace !== undefined) reporters.push(new TraceReporter(options.trace));
+  try {
+    return await work((event) => reporters.forEach((reporter) => reporter.report(event)));
+  } finally {
+    for (const reporter of reporters) await reporter.finish();
+  }
+}

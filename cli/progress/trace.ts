@@ -1,0 +1,50 @@
+// A timeline of the actions that ran, in the Trace Event format that Perfetto reads.
+import { writeFileSync } from "node:fs";
+import { type ActionEnd, type BuildEvent, InputError } from "../index.ts";
+import { errorMessage } from "../support/errors.ts";
+import type { Reporter } from "./reporter.ts";
+
+export class TraceReporter implements Reporter {
+  readonly #file: string;
+  readonly #ran: ActionEnd[] = [];
+
+  constructor(file: string) {
+    this.#file = file;
+    // Now, so that a bad path is not found out after the build.
+    this.finish();
+  }
+
+  report(event: BuildEvent): void {
+    if (event.type === "action" && event.startedAt !== undefined) this.#ran.push({ ...event, command: undefined });
+  }
+
+  finish(): void {
+    const laneEnds: number[] = [];
+    const traceEvents = this.#ran
+      .sort((a, b) => a.startedAt! - b.startedAt!)
+      .map(({ action, startedAt, seconds }) => {
+        const [ts, dur] = [
+          Math.ceil((startedAt! - performance.timeOrigin) * 1000),
+          Math.max(0, Math.floor(seconds! * 1e6) - 1),
+        ];
+        const free = laneEnds.findIndex((end) => end <= ts);
+        const tid = free < 0 ? laneEnds.length : free;
+        laneEnds[tid] = ts + dur;
+        return {
+          name: action.subject,
+          cat: action.kind,
+          ph: "X",
+          ts,
+          dur,
+          pid: 1,
+          tid,
+          args: { library: action.library },
+        };
+      });
+    try {
+      writeFileSync(this.#file, JSON.stringify({ traceEvents }));
+    } catch (error) {
+      throw new InputError(`--trace: cannot write '${this.#file}' (${errorMessage(error)})`);
+    }
+  }
+}

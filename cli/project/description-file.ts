@@ -1,0 +1,91 @@
+// Reads one description file, and says where in it a mistake stands.
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import type * as z from "zod";
+import { InputError } from "../support/errors.ts";
+import type { FileView } from "../support/file-view.ts";
+import { suggestion } from "../support/suggest.ts";
+import { type Description, descriptionSchema } from "./schema.ts";
+
+export type KeyPath = readonly PropertyKey[];
+
+export class DescriptionFile {
+  readonly path: string;
+  readonly data: Description;
+  readonly #text: string;
+  readonly #tree: Node;
+
+  constructor(view: FileView, path: string) {
+    this.path = path;
+    this.#text = view.text(path);
+    const errors: ParseError[] = [];
+    const tree = parseTree(this.#text, errors, { allowTrailingComma: true });
+    if (errors[0] || !tree) {
+      const cause = errors[0]
+        ? printParseErrorCode(errors[0].error)
+            .replace(/\B[A-Z]/g, " $&")
+            .toLowerCase()
+        : "empty";
+      throw new InputError(`${this.#place(errors[0]?.offset ?? 0)}: not valid JSON: ${cause}`);
+    }
+    this.#tree = tree;
+    this.#refuseRepeatedKeys(tree);
+    const parsed = descriptionSchema.safeParse(structuredClone(getNodeValue(tree)), { error: wordIssue });
+    if (!parsed.success) throw this.#mistake(parsed.error.issues, []);
+    this.data = parsed.data;
+  }
+
+  /** An error about the value at this key. */
+  error(key: KeyPath, message: string, at: KeyPath = key): InputError {
+    let node: Node | undefined;
+    for (let depth = at.length; !node; depth--) node = findNodeAtLocation(this.#tree, at.slice(0, depth) as string[]);
+    const name = key.map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`)).join("");
+    return new InputError(`${this.#place(node.offset)}: ${name ? `${name.slice(1)}: ` : ""}${message}`);
+  }
+
+  #place(offset: number): string {
+    return `${this.path}:${this.#text.slice(0, offset).split("\n").length}`;
+  }
+
+  #refuseRepeatedKeys(node: Node): void {
+    const seen = new Set<unknown>();
+    for (const child of node.children ?? []) {
+      const key: unknown = child.type === "property" ? child.children![0]!.value : child;
+      if (seen.has(key))
+        throw new InputError(`${this.#place(child.offset)}: key '${String(key)}' stands twice; keep one`);
+      seen.add(key);
+      this.#refuseRepeatedKeys(child);
+    }
+  }
+
+  #mistake(issues: readonly z.core.$ZodIssue[], parent: KeyPath): InputError {
+    // A misspelt key also makes a required one missing, and the spelling is the cause.
+    const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0]!;
+    const key = [...parent, ...issue.path];
+    if (issue.code === "unrecognized_keys") return this.error(key, issue.message, [...key, issue.keys[0]!]);
+    if (issue.code !== "invalid_union") return this.error(key, issue.message);
+    const hasOtherShape = ([first]: z.core.$ZodIssue[]): boolean =>
+      first!.path.length === 0 && ["invalid_type", "invalid_value"].includes(first!.code);
+    const [closest] = issue.errors.filter((branch) => !hasOtherShape(branch)).sort((a, b) => a.length - b.length);
+    if (closest) return this.#mistake(closest, key);
+    const expected = new Set(issue.errors.map(([first]) => first!.message.replace(/^expected /, "")));
+    return this.error(key, `expected ${[...expected].join(" or ")}`);
+  }
+}
+
+function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "unrecognized_keys") {
+    const known = Object.keys((issue.inst as z.ZodObject).shape);
+    return `unknown key '${issue.keys[0]}'${suggestion(issue.keys[0]!, known)}`;
+  }
+  if (issue.code === "invalid_value") return `expected ${issue.values.map((value) => `'${String(value)}'`).join(", ")}`;
+  if (issue.code !== "invalid_type") return undefined;
+  const kind = { record: "object", array: "list", int: "integer" }[issue.expected as string] ?? issue.expected;
+  return `${issue.input === undefined ? "missing; " : ""}expected ${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind}`;
+}

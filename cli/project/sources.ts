@@ -1,0 +1,103 @@
+// Layers a library's source lists into its sources, in link order.
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import { InputError } from "../support/errors.ts";
+import { nearest } from "../support/suggest.ts";
+import { type CMakeList, parseCMakeList } from "./cmake-list.ts";
+import type { SourceSettings } from "./schema.ts";
+import { parseSourceList } from "./source-list.ts";
+import type { Tree } from "./tree.ts";
+
+export interface Source {
+  /** A staged path, or the name of the generator. */
+  readonly path: string;
+  readonly generated: boolean;
+  /** Flags that its list gives it. */
+  readonly flags: readonly string[];
+}
+
+export interface SourceSet {
+  readonly sources: readonly Source[];
+  /** The staged paths of the lists that were read. */
+  readonly lists: readonly string[];
+}
+
+interface Entry {
+  readonly text: string;
+  readonly path: string;
+  /** The list and line that hold it. */
+  readonly place?: string;
+}
+
+export function readSources(tree: Tree, settings: SourceSettings, generators: readonly string[]): SourceSet {
+  const described = (texts: readonly string[] = []): Entry[] => texts.flatMap((text) => expand(tree, text, generators));
+  const lists = findLists(tree, settings);
+  const entries = described(settings.first);
+  const flags = new Map<string, string[]>();
+  for (const path of lists) {
+    const folder = posix.dirname(path);
+    const list = readList(tree, path, settings);
+    for (const { text, base, line } of list.entries) {
+      const staged = text.startsWith("/") ? text : `${folder}/${base}/${text}`;
+      entries.push({ text, path: staged, place: `${tree.real(path)}:${line}` });
+    }
+    for (const option of list.options) {
+      for (const file of option.files.map((name) => tree.canonical(`${folder}/${name}`))) {
+        flags.set(file, [...(flags.get(file) ?? []), ...option.flags]);
+      }
+    }
+  }
+
+  const isExcluded = picomatch((settings.exclude ?? []).map((glob) => tree.staged(glob)));
+  const taken = new Set<string>();
+  const sources = new Map<string, Source>();
+  for (const entry of [...entries, ...described(settings.files)]) {
+    const identity = settings.overrideBy === "name" ? posix.basename(entry.text) : entry.text;
+    const path = tree.canonical(entry.path);
+    if (taken.has(identity) || isExcluded(path)) continue;
+    taken.add(identity);
+    const generated = generators.includes(entry.text);
+    if (!generated && !tree.isFile(path)) throw missing(tree, entry, path);
+    const source = { path: generated ? entry.text : path, generated, flags: flags.get(path) ?? [] };
+    sources.set(source.path, source);
+  }
+  const comesFirst = ({ path }: Source): number => Number(settings.irFirst === true && path.endsWith(".ll"));
+  return { sources: [...sources.values()].sort((a, b) => comesFirst(b) - comesFirst(a)), lists };
+}
+
+export function findLists(tree: Tree, settings: SourceSettings): string[] {
+  const names = settings.lists ?? ["SOURCES"];
+  return (settings.folders ?? []).flatMap((written) => {
+    const folder = tree.canonicalFolder(tree.staged(written.replace(/\?$/, "")));
+    const found = names.map((name) => `${folder}/${name}`).filter((path) => tree.isFile(path));
+    if (found.length > 0 || written.endsWith("?")) return found;
+    throw new InputError(
+      `the list '${tree.real(folder)}/${names.at(-1)}' is missing; restore it, or take its folder out of sources.folders`,
+    );
+  });
+}
+
+export function readList(tree: Tree, path: string, { cmakeCalls }: SourceSettings): CMakeList {
+  const file = tree.real(path);
+  const text = tree.view.text(file);
+  return cmakeCalls ? parseCMakeList(text, file, cmakeCalls) : { entries: parseSourceList(text), options: [] };
+}
+
+function expand(tree: Tree, text: string, generators: readonly string[]): Entry[] {
+  const path = tree.staged(text);
+  if (generators.includes(text) || !picomatch.scan(path).isGlob) return [{ text, path }];
+  const files = tree.glob(path);
+  if (files.length === 0) throw new InputError(`the glob '${text}' matches no file in '${tree.mounts.src}'`);
+  return files.map((file) => ({ text: file, path: file }));
+}
+
+function missing(tree: Tree, { text, place }: Entry, path: string): InputError {
+  let folder = posix.dirname(path);
+  let depth = 1;
+  for (; folder.includes("/") && folder !== "/" && !tree.view.isFolder(tree.real(folder)); depth++)
+    folder = posix.dirname(folder);
+  const relative = (file: string): string => file.slice(folder.length + 1);
+  const near = nearest(relative(path), tree.filesUnder(folder, depth).map(relative));
+  const advice = near ? `, did you mean '${tree.real(folder)}/${near}'?` : "; add the file or remove the entry";
+  return new InputError(`${place ? `${place}: ` : ""}no file '${text}'${advice}`);
+}

@@ -1,0 +1,34 @@
+// `{name}` in a description's strings. Variables are filled in here; references wait for the plan.
+import { InputError } from "../support/errors.ts";
+import { suggestion } from "../support/suggest.ts";
+
+export type Variables = Readonly<Record<string, string | number>>;
+
+const placeholder = /\{\{([A-Za-z_]\w*(?::[^{}]*)?)\}\}|\{([A-Za-z_]\w*)(?::([^{}]+))?\}/g;
+const references = ["src", "config", "input", "output", "depfile", "alias"];
+const deepestNesting = 16;
+
+export function fillVariables(text: string, variables: Variables, depth = 0): string {
+  if (!text.includes("{")) return text;
+  if (depth > deepestNesting) throw new InputError(`the variables in '${text}' form a cycle`);
+  return text.replace(placeholder, (whole, escaped?: string, name?: string, argument?: string) => {
+    if (escaped !== undefined || argument !== undefined || references.includes(name!)) return whole;
+    if (Object.hasOwn(variables, name!)) return fillVariables(String(variables[name!]), variables, depth + 1);
+    throw new InputError(`unknown variable '${name}' in '${text}'${suggestion(name!, Object.keys(variables))}`);
+  });
+}
+
+/** Fills every string in a value, but no key. */
+export function fillEverywhere<T>(value: T, variables: Variables): T {
+  if (typeof value === "string") return fillVariables(value, variables) as T;
+  if (Array.isArray(value)) return value.map((item: unknown) => fillEverywhere(item, variables)) as T;
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fillEverywhere(item, variables)])) as T;
+}
+
+/** The last pass over a string: resolves what `fillVariables` left, and turns `{{x}}` into `{x}`. */
+export function fillReferences(text: string, resolve: (name: string, argument?: string) => string): string {
+  return text.replace(placeholder, (_, escaped?: string, name?: string, argument?: string) =>
+    escaped === undefined ? resolve(name!, argument) : `{${escaped}}`,
+  );
+}

@@ -1,0 +1,91 @@
+// The files of a project, by their staged paths: links followed, globs expanded.
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import type { FileView } from "../support/file-view.ts";
+import { type Mounts, realPathOf } from "../support/mounts.ts";
+
+const longestLink = 1024;
+
+export class Tree {
+  readonly view: FileView;
+  /** `src` is the source tree, and `config` the folder of the description. */
+  readonly mounts: Mounts;
+  readonly #skipped: ReadonlySet<string>;
+  readonly #folders = new Map<string, string>();
+
+  /** `skipped` holds real folders that no glob enters. */
+  constructor(view: FileView, mounts: Mounts, skipped: readonly string[]) {
+    this.view = view;
+    this.mounts = mounts;
+    this.#skipped = new Set(skipped);
+  }
+
+  /** The staged form of a path in a description. */
+  staged(path: string): string {
+    const staged = path.startsWith("/")
+      ? path
+      : /^\{(src|config)\}/.test(path)
+        ? path.replace(/^\{(\w+)\}/, "$1")
+        : `src/${path}`;
+    return staged.replace(/(?<=.)(\/\.?)+$/, "");
+  }
+
+  real(staged: string): string {
+    return realPathOf(this.mounts, staged)!;
+  }
+
+  isFile(staged: string): boolean {
+    return this.view.isFile(this.real(staged));
+  }
+
+  /** The same file by a path with no `..` and no link among its folders, where the mount holds one. */
+  canonical(staged: string): string {
+    return `${this.canonicalFolder(posix.dirname(staged))}/${posix.basename(staged)}`;
+  }
+
+  canonicalFolder(staged: string): string {
+    if (!staged.includes("/") || staged.startsWith("/")) return staged;
+    let folder = this.#folders.get(staged);
+    if (folder === undefined) {
+      // Entered first, so that text links which form a loop end here.
+      this.#folders.set(staged, staged);
+      folder = this.#resolveFolder(this.canonical(staged));
+      this.#folders.set(staged, folder);
+    }
+    return folder;
+  }
+
+  /** The files that match, in a fixed order. */
+  glob(pattern: string): string[] {
+    const { base, isGlob } = picomatch.scan(pattern);
+    if (!isGlob || this.isFile(pattern)) return this.isFile(pattern) ? [pattern] : [];
+    const depth = pattern.includes("**") ? Infinity : pattern.split("/").length - base.split("/").length;
+    const matches = picomatch(pattern);
+    return this.filesUnder(base, depth).filter((path) => matches(path));
+  }
+
+  filesUnder(folder: string, depth = Infinity, above: readonly string[] = []): string[] {
+    const real = this.view.realPath(this.real(folder));
+    const isSkipped = above.length > 0 && this.#skipped.has(real);
+    if (depth === 0 || isSkipped || above.includes(real)) return [];
+    return [...this.view.list(real)].flatMap((name) => {
+      // Not even looked at: the output folder changes in every build.
+      if (name === ".git" || this.#skipped.has(`${real}/${name}`)) return [];
+      const path = `${folder}/${name}`;
+      return this.isFile(path) ? [path] : this.filesUnder(path, depth - 1, [...above, real]);
+    });
+  }
+
+  #resolveFolder(staged: string): string {
+    const path = this.real(staged);
+    // Git writes a symbolic link as a one-line file where the system has no links.
+    if (this.view.isFile(path) && this.view.size(path) <= longestLink) {
+      const link = this.view.bytes(path).toString().trim();
+      if (/^[^\n\0/][^\n\0]*$/.test(link)) return this.canonicalFolder(`${posix.dirname(staged)}/${link}`);
+    }
+    const mount = staged.slice(0, staged.indexOf("/"));
+    const root = this.mounts[mount]!;
+    const real = this.view.realPath(path);
+    return this.view.isFolder(path) && `${real}/`.startsWith(`${root}/`) ? mount + real.slice(root.length) : staged;
+  }
+}

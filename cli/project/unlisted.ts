@@ -1,0 +1,69 @@
+// Finds sources that lie beside a source list but that nothing names, which a build would pass over in silence.
+import { posix } from "node:path";
+import picomatch from "picomatch";
+import { InputError } from "../support/errors.ts";
+import { type Circumstances, resolveLibraries } from "./library.ts";
+import type { Project } from "./project.ts";
+import type { SourceSettings } from "./schema.ts";
+import { findLists, readList } from "./sources.ts";
+import type { Tree } from "./tree.ts";
+
+/** One warning a file. Every target's lists count, since one target's list may reach into another's folder. */
+export function unlistedSourceWarnings(project: Project, circumstances: Circumstances): string[] {
+  try {
+    return findUnlisted(project, circumstances).map(
+      ([file, list]) => `no list names '${file}', so it is not built; add it to '${list}'`,
+    );
+  } catch (error) {
+    // With a list of some other target unreadable, nothing can be called unlisted.
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
+function findUnlisted({ tree, targets, descriptions }: Project, circumstances: Circumstances): [string, string][] {
+  const settings = targets.flatMap((target) => resolveLibraries(target, circumstances)).map((each) => each.settings);
+  const sets = settings.flatMap((own) =>
+    [own, ...Object.values(own.layers ?? {})].flatMap((each) => each.sources ?? []),
+  );
+  const endings = new Set([".cl", ".ll", ...settings.flatMap(({ rules = {} }) => Object.keys(rules))]);
+  const isSource = (file: string): boolean => endings.has(posix.extname(file));
+  const lists = new Map(sets.flatMap((set) => findLists(tree, set).map((list) => [list, set] as const)));
+  const listed = new Set([...lists].flatMap(([list, set]) => entriesOf(tree, list, set)));
+  const globs = sets.flatMap(({ first = [], files = [], exclude = [] }) => [...first, ...files, ...exclude]);
+  const isGlobbed = picomatch([...new Set(globs)].map((glob) => tree.staged(glob)));
+
+  // Sorted so that the list nearest to a file claims it last.
+  const byDepth = [...lists.keys()].sort((a, b) => posix.dirname(a).length - posix.dirname(b).length);
+  const found = byDepth.flatMap((list) =>
+    tree
+      .filesUnder(posix.dirname(list))
+      .filter(isSource)
+      .map((file) => [file, list] as const),
+  );
+  const unlisted = [...new Map(found)].filter(([file]) => !listed.has(file) && !isGlobbed(file));
+  const withoutMention = (candidates: typeof unlisted, texts: readonly string[]): typeof unlisted =>
+    candidates.filter(([file]) => !texts.some((text) => mentions(text, file)));
+
+  // A description may name it under a condition that does not hold now, and a source may include it.
+  const undescribed = withoutMention(
+    unlisted,
+    descriptions.map(({ data }) => JSON.stringify(data)),
+  );
+  if (undescribed.length === 0) return [];
+  const texts = [...listed]
+    .filter((file) => tree.isFile(file))
+    .map((file) => tree.view.bytes(tree.real(file)).toString());
+  return withoutMention(undescribed, texts).map(([file, list]) => [tree.real(file), tree.real(list)]);
+}
+
+function entriesOf(tree: Tree, list: string, set: SourceSettings): string[] {
+  return readList(tree, list, set).entries.map(({ text, base }) =>
+    tree.canonical(`${posix.dirname(list)}/${base}/${text}`),
+  );
+}
+
+function mentions(text: string, file: string): boolean {
+  const name = posix.basename(file);
+  return [`/${name}"`, `"${name}"`, `/${name}>`, `<${name}>`].some((quoted) => text.includes(quoted));
+}

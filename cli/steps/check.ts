@@ -1,0 +1,50 @@
+// The check step of a build: `check VALIDATOR REQUEST LIBRARY REPORT`, as cli/plan/checks.ts plans it.
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { checkLibrary } from "../checks/check-library.ts";
+import type { Expectations } from "../checks/expectations.ts";
+import { withSources } from "../checks/origins.ts";
+import { describeFindings } from "../checks/report.ts";
+import { validate } from "../checks/validators.ts";
+import { readLibrary } from "../formats/library.ts";
+
+interface Request {
+  /** The library's name under the output folder. */
+  name: string;
+  expected: Expectations;
+  sources: { source: string; object: string }[];
+}
+
+/** Known defects are warnings, which a cache hit shows again. */
+export async function check([validator, requestFile, file, report]: readonly string[]): Promise<void> {
+  const { name, expected, sources } = JSON.parse(readFileSync(requestFile!, "utf8")) as Request;
+  const library = readLibrary(readFileSync(file!), name);
+  // The validator was chosen for the expected format, and a command step may give another.
+  const fits = (library.format === "spirv") === (expected.format === "spirv");
+  const { findings: invalid, notes } = fits
+    ? await validate(library, validator || undefined)
+    : { findings: [], notes: ["it was not validated; 'clcforge verify' does that"] };
+  let findings = [...invalid, ...checkLibrary(library, expected)];
+  if (findings.some(({ symbol }) => symbol)) {
+    // A generated source has no lasting path.
+    const shown = (source: string): string => (source.startsWith("out/") ? basename(source) : source);
+    findings = withSources(
+      findings,
+      sources.map(({ source, object }) => readLibrary(readFileSync(object), shown(source))),
+    );
+  }
+  const lines = (label: string, known: boolean): string[] =>
+    describeFindings(
+      name,
+      findings.filter((finding) => finding.known === known),
+    ).map((line) => `${label}: ${line}`);
+  for (const line of [
+    ...lines("error", false),
+    ...lines("warning", true),
+    ...notes.map((note) => `note: '${name}': ${note}`),
+  ]) {
+    console.error(line);
+  }
+  writeFileSync(report!, JSON.stringify({ version: 1, findings, notes }));
+  if (findings.some(({ known }) => !known)) process.exitCode = 1;
+}

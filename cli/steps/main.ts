@@ -1,0 +1,20 @@
+// clcforge's own steps, as a program of their own: its digest keys them, and it starts without the driver's code.
+import { readFileSync, writeFileSync } from "node:fs";
+import { rewriteLinkage } from "../formats/linkage.ts";
+import { errorMessage } from "../support/errors.ts";
+
+const steps: Record<string, (args: string[]) => void> = {
+  linkonce([input, output, ...dropNamedMetadata]) {
+    writeFileSync(output!, rewriteLinkage(readFileSync(input!), { linkage: "linkonce_odr", dropNamedMetadata }));
+  },
+};
+
+const [name = "", ...args] = process.argv.slice(2);
+try {
+  if (!Object.hasOwn(steps, name))
+    throw new Error(`unknown step '${name}'; expected one of: ${Object.keys(steps).join(", ")}`);
+  steps[name]!(args);
+} catch (error) {
+  process.stderr.write(`${errorMessage(error)}\n`);
+  process.exitCode = 1;
+}

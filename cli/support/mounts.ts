@@ -1,0 +1,19 @@
+// Staged paths: `src/generic/lib/x.cl` names a file by the fixed name of the folder that holds it.
+
+/** Fixed name → real folder. */
+export type Mounts = Readonly<Record<string, string>>;
+
+/** Where a staged or absolute path really lies; undefined for one that exists only in the staging root. */
+export function realPathOf(mounts: Mounts, path: string): string | undefined {
+  if (path.startsWith("/")) return path;
+  const slash = path.indexOf("/");
+  const name = slash < 0 ? path : path.slice(0, slash);
+  // Not normalised: `..` after a symbolic link must mean what it means to a tool.
+  return Object.hasOwn(mounts, name) ? mounts[name] + path.slice(name.length) : undefined;
+}
+
+/** Puts the user's real paths into a tool's diagnostics or arguments. */
+export function withRealPaths(mounts: Mounts, text: string): string {
+  const staged = new RegExp(`(?<=^|[\\s'"=(]|-I)(?:\\./)?(${Object.keys(mounts).join("|")})(?=/)`, "g");
+  return text.replace(staged, (_, name: string) => mounts[name]!);
+}

@@ -1,0 +1,9 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+function findRoot(folder: string): string {
+  return existsSync(join(folder, "package.json")) || folder === "/" ? folder : findRoot(dirname(folder));
+}
+
+/** The folder that holds targets/, lib-src/ and dist/. */
+export const packageRoot: string = findRoot(import.meta.dirname);

@@ -1,0 +1,93 @@
+// Starts one program, with no shell, in a process group of its own, and leaves nothing of it behind.
+import { delimiter, resolve } from "node:path";
+import { InterruptedError } from "./errors.ts";
+
+export interface Limits {
+  /** Address space, in bytes. */
+  readonly memory?: number;
+  readonly seconds?: number;
+}
+
+export interface Invocation {
+  readonly command: readonly string[];
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string>>;
+  readonly input?: string;
+  /** A file that takes standard output. */
+  readonly stdout?: string;
+  readonly limits?: Limits;
+  readonly signal?: AbortSignal;
+}
+
+export interface Exit {
+  /** Standard output, unless it went to a file, and standard error. */
+  readonly output: string;
+  /** How it failed, to follow the program's name; undefined if it did not. */
+  readonly failure?: string;
+}
+
+const outputLimit = 4 << 20;
+const defaultSeconds = 120;
+
+/** The variables that a tool inherits. They only find programs and libraries, and fingerprints cover what they find. */
+export function inheritedEnvironment(): Record<string, string> {
+  const env: Record<string, string> = {};
+  for (const name of ["PATH", "LD_LIBRARY_PATH", "HOME", "TMPDIR"]) {
+    const value = process.env[name];
+    // Tools run in another folder, where a relative entry would mean something else.
+    if (value)
+      env[name] = value
+        .split(delimiter)
+        .map((entry) => resolve(entry))
+        .join(delimiter);
+  }
+  return env;
+}
+
+export async function runProgram({ command, cwd, env, input, stdout, limits, signal }: Invocation): Promise<Exit> {
+  const { execa } = await import("execa");
+  if (signal?.aborted) throw new InterruptedError();
+  const [program, ...args] = limits?.memory ? ["prlimit", `--as=${limits.memory}`, "--", ...command] : command;
+  const child = execa(program!, args, {
+    cwd,
+    // With this PWD, clang records no real folder in debug information.
+    env: { ...inheritedEnvironment(), LC_ALL: "C.UTF-8", PWD: "/proc/self/cwd", ...env },
+    extendEnv: false,
+    ...(input === undefined ? { stdin: "ignore" } : { input }),
+    stdout: stdout === undefined ? "pipe" : { file: stdout },
+    buffer: { stdout: stdout === undefined, stderr: true },
+    maxBuffer: outputLimit,
+    stripFinalNewline: false,
+    detached: true,
+    reject: false,
+  });
+  const killGroup = (): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, "SIGKILL");
+    } catch {
+      // The group has already ended.
+    }
+  };
+  const seconds = limits?.seconds ?? defaultSeconds;
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    killGroup();
+  }, seconds * 1000);
+  // A grandchild would otherwise hold the pipes open.
+  child.once("exit", killGroup);
+  signal?.addEventListener("abort", killGroup);
+  const result = await child;
+  clearTimeout(timer);
+  signal?.removeEventListener("abort", killGroup);
+
+  const output = [result.stdout, result.stderr].filter((text) => typeof text === "string").join("");
+  if (!result.failed) return { output };
+  if (signal?.aborted) throw new InterruptedError();
+  if (timedOut) return { output, failure: `was stopped after ${seconds} s; --time-limit allows more` };
+  if (result.isMaxBuffer)
+    return { output: `${output.slice(0, 4000)}\n`, failure: "was stopped for flooding its output" };
+  if (result.signal) return { output, failure: `was killed by ${result.signal}` };
+  if (result.exitCode) return { output, failure: `exited with status ${result.exitCode}` };
+  return { output, failure: `could not run (${result.originalMessage})` };
+}

@@ -1,0 +1,112 @@
+// Where LLVM is installed: Debian-style, in prefixes and on the PATH. It knows nothing of projects.
+import { accessSync, constants } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { InputError } from "../support/errors.ts";
+import { inheritedEnvironment } from "../support/run-program.ts";
+import type { Prober } from "./probe.ts";
+
+export interface ToolchainOptions {
+  /** A major version, or a prefix whose bin/ holds the tools. */
+  readonly llvm?: string;
+  readonly clang?: string;
+  readonly llvmSpirv?: string;
+}
+
+/** A place where a tool is `folder/NAME + suffix`. */
+export interface Installation {
+  readonly folder: string;
+  readonly suffix: string;
+  readonly major: number;
+}
+
+/** Where `doctor --install` puts what it gets from conda-forge. */
+export function managedFolder(): string {
+  return join(process.env.XDG_DATA_HOME || join(homedir(), ".local/share"), "clcforge");
+}
+
+export function toolPath({ folder, suffix }: Installation, name: string): string {
+  return join(folder, name + suffix);
+}
+
+function searchedFolders({ view }: Prober): string[] {
+  const prefixes = (parent: string, pattern: RegExp): string[] =>
+    [...view.list(parent)].filter((name) => pattern.test(name)).map((name) => join(parent, name, "bin"));
+  const folders = [
+    ...(inheritedEnvironment().PATH?.split(delimiter) ?? []),
+    ...prefixes("/usr/lib", /^llvm-?\d+$/),
+    ...prefixes("/usr/lib64", /^llvm\d+$/),
+    ...prefixes("/usr/lib/llvm", /^\d+$/),
+    ...prefixes(managedFolder(), /^llvm-/),
+  ];
+  return [...new Set(folders)];
+}
+
+/** Every working copy of a tool, the PATH's first. */
+export async function findInstallations(
+  prober: Prober,
+  tool: string,
+  folders = searchedFolders(prober),
+): Promise<Installation[]> {
+  const { view } = prober;
+  const named = new RegExp(`^${tool}(-\\d+)?$`);
+  const byRealPath = new Map<string, Promise<Installation[]>>();
+  for (const folder of folders) {
+    for (const name of view.list(folder)) {
+      const path = `${folder}/${name}`;
+      if (!named.test(name) || !view.isFile(path)) continue;
+      const real = view.realPath(path);
+      if (!byRealPath.has(real)) byRealPath.set(real, identify(prober, tool, path, real));
+    }
+  }
+  return (await Promise.all(byRealPath.values())).flat();
+}
+
+async function identify(prober: Prober, tool: string, path: string, real: string): Promise<Installation[]> {
+  // A prefix holds the whole set, whereas the PATH may mix the unversioned names of several.
+  const prefixed = join(dirname(real), tool);
+  const inPrefix =
+    prober.view.isFile(prefixed) && prober.view.realPath(prefixed) === real && dirname(real) !== dirname(path);
+  const suffix = /-\d+$/.exec(path)?.[0] ?? "";
+  const place = inPrefix ? { folder: dirname(real), suffix: "" } : { folder: dirname(path), suffix };
+  // A name that states the version saves starting the program; the chosen one is asked anyway.
+  const stated = suffix.slice(1) || /(?:llvm[-/]?(\d+)\/bin\/[^/]*|-(\d+))$/.exec(real)?.slice(1).join("");
+  try {
+    return [{ ...place, major: stated ? Number(stated) : (await prober.llvmVersion(path)).major }];
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
+/** The program that an option names: a path, or a name on the PATH. */
+export function programFromOption(prober: Prober, option: string, value: string): string {
+  const path = value === "" ? undefined : value.includes("/") ? resolve(value) : prober.onPath(value);
+  if (path === undefined || !prober.view.isFile(path)) {
+    throw new InputError(`${option}: '${value}' is not a program; give the path of the executable file`);
+  }
+  try {
+    accessSync(path, constants.X_OK);
+  } catch {
+    throw new InputError(`${option}: '${value}' is not executable`);
+  }
+  return path;
+}
+
+/** The sets of LLVM tools that the options allow. */
+export async function findLlvm(prober: Prober, options: ToolchainOptions): Promise<Installation[]> {
+  const { llvm, clang } = options;
+  // With a clang of the user's, the set is known by its other tools.
+  const [lead, ownClang] = clang === undefined ? ["clang"] : ["llvm-link", programFromOption(prober, "--clang", clang)];
+  if (llvm !== undefined && !/^\d+$/.test(llvm)) {
+    const [found] = llvm === "" ? [] : await findInstallations(prober, lead, [resolve(llvm, "bin")]);
+    if (!found)
+      throw new InputError(`--llvm: '${llvm}' is neither a major version nor a prefix with a working bin/${lead}`);
+    const given = { ...found, folder: resolve(llvm, "bin") };
+    return [prober.view.isFile(toolPath(given, lead)) ? given : found];
+  }
+  const beside = ownClang ? [dirname(ownClang), dirname(prober.view.realPath(ownClang))] : [];
+  const found = await findInstallations(prober, lead, [...beside, ...searchedFolders(prober)]);
+  const major = llvm === undefined ? ownClang && (await prober.llvmVersion(ownClang)).major : Number(llvm);
+  return found.filter((installation) => !major || installation.major === major);
+}

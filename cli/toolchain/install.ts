@@ -1,0 +1,122 @@
+// How to get missing tools: by apt on Debian and Ubuntu, else from conda-forge. Only `doctor --install` runs any of it.
+import { join } from "node:path";
+import { BuildError } from "../support/errors.ts";
+import { runProgram } from "../support/run-program.ts";
+import { shellLine } from "../support/shell-quote.ts";
+import { managedFolder } from "./discover.ts";
+import type { Prober } from "./probe.ts";
+
+export interface Shopping {
+  /** The major versions of LLVM that would do, the best first; empty if none is missing. */
+  readonly llvm: readonly number[];
+  /** The oldest llvm-spirv that would do, or "matching" for that of the LLVM being installed. */
+  readonly translator?: number | "matching";
+  /** Other programs, by name. */
+  readonly programs: readonly string[];
+}
+
+export interface Recipe {
+  readonly commands: readonly (readonly string[])[];
+  /** What neither source has. */
+  readonly unavailable: readonly string[];
+}
+
+/** No version above it is asked for. */
+export const newestLlvm = 23;
+
+const aptPackages: Readonly<Record<string, string>> = {
+  python3: "python3",
+  m4: "m4",
+  "spirv-val": "spirv-tools",
+  prlimit: "util-linux",
+};
+const condaClients = ["micromamba", "mamba", "conda"];
+
+function asRoot(prober: Prober, command: string[]): string[] {
+  return process.getuid?.() === 0 || !prober.onPath("sudo") ? command : ["sudo", ...command];
+}
+
+/** The package lists of a fresh machine are empty, so this comes before `recipeFor` can see anything. */
+export function refreshCommand(prober: Prober): string[] | undefined {
+  return prober.onPath("apt-get") ? asRoot(prober, ["apt-get", "update"]) : undefined;
+}
+
+async function aptCatalogue(prober: Prober): Promise<Set<string>> {
+  const aptCache = prober.onPath("apt-cache");
+  const command = [aptCache!, "search", "--names-only", "^(clang|llvm|llvm-spirv)-[0-9]+$"];
+  return new Set(aptCache ? (await runProgram({ command, signal: prober.signal })).output.match(/^\S+/gm) : []);
+}
+
+export async function recipeFor(prober: Prober, wanted: Shopping): Promise<Recipe> {
+  const catalogue = await aptCatalogue(prober);
+  const conda = condaClients.find((name) => prober.onPath(name));
+  const apt: string[] = [];
+  const commands: string[][] = [];
+  const unavailable: string[] = [];
+  const fromConda = (what: string, folder: string, packages: string[]): void => {
+    if (!conda) unavailable.push(what);
+    else
+      commands.push([
+        conda,
+        "create",
+        "-y",
+        "-p",
+        join(managedFolder(), folder),
+        "--override-channels",
+        "-c",
+        "conda-forge",
+        ...packages,
+      ]);
+  };
+  const aptTranslator = (oldest: number): string | undefined =>
+    Array.from({ length: newestLlvm + 1 - oldest }, (_, step) => `llvm-spirv-${oldest + step}`).find((name) =>
+      catalogue.has(name),
+    );
+
+  const inApt = wanted.llvm.filter((major) => catalogue.has(`clang-${major}`));
+  const aptMajor = inApt.find((major) => !wanted.translator || catalogue.has(`llvm-spirv-${major}`)) ?? inApt[0];
+  const major = aptMajor ?? wanted.llvm[0];
+  if (aptMajor !== undefined) apt.push(`clang-${major}`, `llvm-${major}`);
+  else if (major !== undefined) fromConda(`LLVM ${major}`, `llvm-${major}`, [`clang=${major}`, `llvm-tools=${major}`]);
+
+  const oldest = wanted.translator === "matching" ? major : wanted.translator;
+  if (oldest !== undefined) {
+    const packaged = aptTranslator(oldest);
+    if (packaged) apt.push(packaged);
+    else
+      fromConda(`llvm-spirv ${oldest} or newer`, `llvm-spirv-${oldest}`, [
+        `llvm-spirv-${Math.max(oldest, firstCondaTranslator)}`,
+      ]);
+  }
+  for (const program of wanted.programs) {
+    if (prober.onPath("apt-get") && aptPackages[program]) apt.push(aptPackages[program]);
+    else if (condaPackages[program]) fromConda(program, `tool-${program}`, [condaPackages[program]]);
+    else unavailable.push(program);
+  }
+  if (apt.length > 0) commands.unshift(asRoot(prober, ["apt-get", "install", "-y", "--no-install-recommends", ...apt]));
+  return { commands, unavailable };
+}
+
+/** conda-forge has no translator of its own for the versions just below. */
+const firstCondaTranslator = 19;
+const condaPackages: Readonly<Record<string, string>> = { python3: "python", m4: "m4", "spirv-val": "spirv-tools" };
+
+export function needsRoot([program]: readonly string[]): boolean {
+  return program === "apt-get" && process.getuid?.() !== 0;
+}
+
+/** Runs on the user's terminal and with the user's environment, since it may ask for a password or need a proxy. */
+export async function runInstaller(command: readonly string[], signal?: AbortSignal): Promise<void> {
+  const { execa } = await import("execa");
+  const env = { DEBIAN_FRONTEND: "noninteractive" };
+  const result = await execa(command[0]!, command.slice(1), {
+    stdio: ["inherit", 2, 2],
+    env,
+    reject: false,
+    cancelSignal: signal,
+  });
+  if (result.failed)
+    throw new BuildError(
+      `'${shellLine(command)}' failed; install these packages another way, then run 'clcforge doctor'`,
+    );
+}

@@ -1,0 +1,120 @@
+// Asks programs about themselves, and keeps each answer for as long as the files behind it keep their stamps.
+import { closeSync, openSync, readSync } from "node:fs";
+import { basename, delimiter, dirname, join } from "node:path";
+import { type Digest, digestOf } from "../support/digest.ts";
+import { InputError } from "../support/errors.ts";
+import type { FileView, Stamp } from "../support/file-view.ts";
+import { inheritedEnvironment, runProgram } from "../support/run-program.ts";
+import type { Store } from "../support/store.ts";
+
+export interface LlvmVersion {
+  readonly major: number;
+  readonly minor: number;
+  readonly text: string;
+}
+
+export interface Program {
+  readonly name: string;
+  readonly command: readonly [string, ...string[]];
+  /** Covers the program and the shared libraries that it loads. */
+  readonly fingerprint: Digest;
+}
+
+interface Answer<T> {
+  readonly value: T;
+  /** The files whose change makes it worth asking again. */
+  readonly watched: readonly string[];
+}
+
+export class Prober {
+  readonly view: FileView;
+  readonly signal: AbortSignal | undefined;
+  readonly #store: Store;
+  readonly #asked = new Map<Digest, Promise<unknown>>();
+
+  constructor(view: FileView, store: Store, signal?: AbortSignal) {
+    this.view = view;
+    this.#store = store;
+    this.signal = signal;
+  }
+
+  cached<T>(question: readonly unknown[], ask: () => Promise<Answer<T>>): Promise<T> {
+    const key = digestOf(JSON.stringify(["probe", inheritedEnvironment().LD_LIBRARY_PATH, ...question]));
+    if (!this.#asked.has(key)) this.#asked.set(key, this.#answer(key, ask));
+    return this.#asked.get(key) as Promise<T>;
+  }
+
+  onPath(name: string): string | undefined {
+    const folders = inheritedEnvironment().PATH?.split(delimiter) ?? [];
+    return folders.map((folder) => join(folder, name)).find((path) => this.view.isFile(path));
+  }
+
+  async llvmVersion(path: string): Promise<LlvmVersion> {
+    const output = await this.cached(["version", path], async () => {
+      const [watched, exit] = await Promise.all([this.#filesOf(path), this.#askVersion(path)]);
+      if (exit.failure)
+        throw new InputError(`'${path} --version' ${exit.failure}${exit.output && `: ${exit.output.trim()}`}`);
+      return { value: exit.output, watched: watched.watched };
+    });
+    const match = /(?:clang|LLVM) version (\d+)\.(\d+)[.\d]*/.exec(output);
+    if (!match) throw new InputError(`'${path}' does not say which LLVM it belongs to; is it the right program?`);
+    return { major: Number(match[1]), minor: Number(match[2]), text: match[0].replace(/.* /, "") };
+  }
+
+  async program(name: string, path: string): Promise<Program> {
+    const fingerprint = await this.cached(["fingerprint", path], async () => {
+      const { value: libraries, watched } = await this.#filesOf(path);
+      // A script's bytes say little of what it starts.
+      const version = isElf(path) ? "" : (await this.#askVersion(path)).output;
+      const parts = libraries.map((file) => [basename(file), this.view.digest(this.view.realPath(file))]).sort();
+      return { value: digestOf(JSON.stringify([this.view.digest(path), version, parts])), watched };
+    });
+    return { name, command: [path], fingerprint };
+  }
+
+  #askVersion(path: string): ReturnType<typeof runProgram> {
+    return runProgram({ command: [path, "--version"], signal: this.signal });
+  }
+
+  /** The shared libraries of a program, as the dynamic loader finds them. */
+  #filesOf(path: string): Promise<Answer<string[]>> {
+    return this.cached(["libraries", path], async () => {
+      // A static program ignores the variable, and only prints its version.
+      const env = { LD_TRACE_LOADED_OBJECTS: "1" };
+      const trace = isElf(path)
+        ? (await runProgram({ command: [path, "--version"], env, signal: this.signal })).output
+        : "";
+      const libraries = Array.from(trace.matchAll(/^\t(?:.* => )?(\/.*) \(0x/gm), (match) => match[1]!);
+      const home = dirname(this.view.realPath(path));
+      const searched = [
+        home,
+        join(home, "../lib"),
+        ...(inheritedEnvironment().LD_LIBRARY_PATH?.split(delimiter) ?? []),
+      ];
+      const watched = [path, ...libraries, "/etc/ld.so.cache", ...searched];
+      return { value: { value: libraries, watched }, watched };
+    });
+  }
+
+  async #answer<T>(key: Digest, ask: () => Promise<Answer<T>>): Promise<T> {
+    const kept = this.#store.readRecord<{ value: T; stamps: [string, Stamp][] }>(key);
+    if (kept?.stamps.every(([path, stamp]) => this.view.stamp(path) === stamp)) return kept.value;
+    const askedAt = Date.now();
+    const { value, watched } = await ask();
+    if (watched.every((path) => this.view.heldStillSince(path, askedAt))) {
+      this.#store.writeRecord(key, { value, stamps: watched.map((path) => [path, this.view.stamp(path)]) });
+    }
+    return value;
+  }
+}
+
+function isElf(path: string): boolean {
+  const magic = Buffer.alloc(4);
+  const file = openSync(path, "r");
+  try {
+    readSync(file, magic);
+  } finally {
+    closeSync(file);
+  }
+  return magic.toString("latin1") === "\x7fELF";
+}
