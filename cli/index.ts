@@ -1,13 +1,22 @@
 // The public API. Each function loads its code on first use, so that a build with nothing to do starts fast.
+import type { DiffOptions } from "./api/diff.ts";
 import type * as Doctor from "./api/doctor.ts";
+import type { InspectOptions } from "./api/inspect.ts";
 import type { PlanningOptions } from "./api/options.ts";
 import type * as Targets from "./api/targets.ts";
+import type { Verification } from "./api/verify.ts";
+import type { Comparison } from "./checks/compare.ts";
+import type { LibrarySummary } from "./checks/summary.ts";
 
 export { build } from "./api/build.ts";
 export type { DoctorOptions, DoctorReport } from "./api/doctor.ts";
 export * from "./api/events.ts";
 export * from "./api/options.ts";
 export type { TargetInfo, TargetList } from "./api/targets.ts";
+export type { VerifiedLibrary } from "./api/verify.ts";
+export type { Change, PropertyDifference, SymbolDifference } from "./checks/compare.ts";
+export type { Finding } from "./checks/expectations.ts";
+export type { Comparison, DiffOptions, InspectOptions, LibrarySummary, Verification };
 export { BuildError, ClcforgeError, InputError, InterruptedError } from "./support/errors.ts";
 
 export async function listTargets(options?: PlanningOptions): Promise<Targets.TargetList> {
@@ -16,4 +25,16 @@ export async function listTargets(options?: PlanningOptions): Promise<Targets.Ta
 
 export async function doctor(options?: Doctor.DoctorOptions): Promise<Doctor.DoctorReport> {
   return (await import("./api/doctor.ts")).doctor(options);
+}
+
+export async function verify(options?: PlanningOptions): Promise<Verification> {
+  return (await import("./api/verify.ts")).verify(options);
+}
+
+export async function inspect(library: string, options?: InspectOptions): Promise<LibrarySummary> {
+  return (await import("./api/inspect.ts")).inspect(library, options);
+}
+
+export async function diff(first: string, second: string, options?: DiffOptions): Promise<Comparison> {
+  return (await import("./api/diff.ts")).diff(first, second, options);
 }

@@ -2,8 +2,11 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { addBuild } from "./commands/build.ts";
+import { addDiff } from "./commands/diff.ts";
 import { addDoctor } from "./commands/doctor.ts";
+import { addInspect } from "./commands/inspect.ts";
 import { addTargets } from "./commands/targets.ts";
+import { addVerify } from "./commands/verify.ts";
 import { ClcforgeError, errorCode, errorMessage, InterruptedError } from "./support/errors.ts";
 import { packageRoot } from "./support/package-root.ts";
 
@@ -20,7 +23,7 @@ const program = new Command("clcforge")
   .version(version)
   .configureOutput({ outputError: (text, write) => write(`clcforge: ${text}`) })
   .exitOverride();
-const commands = [addBuild, addTargets, addDoctor];
+const commands = [addBuild, addTargets, addVerify, addInspect, addDiff, addDoctor];
 for (const add of commands) add(program, interruption.signal);
 
 function exitStatusOf(error: unknown): number {

@@ -10,10 +10,12 @@ import { Journal } from "../engine/journal.ts";
 import { PlainRunner } from "../engine/runner.ts";
 import { Staging } from "../engine/staging.ts";
 import type { LibraryPlan, Plan } from "../plan/plan.ts";
+import { unlistedSourceWarnings } from "../project/unlisted.ts";
 import { digestOf } from "../support/digest.ts";
 import { errorMessage, InputError, InterruptedError } from "../support/errors.ts";
 import type { KnownDigests } from "../support/file-view.ts";
 import { publicEvent } from "./action-events.ts";
+import { withDuplicatesNamed } from "./duplicates.ts";
 import {
   type ActionEnd,
   type BuildEvent,
@@ -45,6 +47,7 @@ export async function runBuild(request: BuildOptions): Promise<BuildResult> {
   const digestsKey = digestOf(JSON.stringify(["digests", project.root, outputDir]));
   view.remember(store.readRecord<KnownDigests>(digestsKey) ?? {});
   const plan = await planIn(workspace, options);
+  unlistedSourceWarnings(project, { ...options, llvm: plan.selection.toolchain.version }).forEach(workspace.warn);
   const delivered = await execute(workspace, plan, options);
   store.writeRecord(digestsKey, view.knownDigests());
 
@@ -97,7 +100,7 @@ async function execute(
     ...{ graph, view, store, staging, journal, keepGoing, explain },
     runner: process.env.CLCFORGE_PLAIN ? new PlainRunner(context) : new ClangRunner(context, view),
     capacity: { slots: jobs, memory: Math.min(freemem(), process.constrainedMemory() || Infinity) },
-    report: (event) => onEvent?.(publicEvent(event, graph.mounts, journal, limits)),
+    report: (event) => onEvent?.(publicEvent(withDuplicatesNamed(event, plan, staging), graph.mounts, journal, limits)),
   });
   onEvent?.({ type: "planned", libraries: workOf(plan, journal), jobs });
   const folder = new OutputFolder(outputDir, view);

@@ -17,9 +17,9 @@ export function checkLibrary(library: Library, expected: Expectations): Finding[
   const target = library.modules.flatMap((module) => checkTarget(module, expected));
   // An archive's members would each repeat the same message.
   const findings = [...new Map(target.map((finding) => [finding.message, finding])).values()];
-  const functions = library.exports.filter(({ kind }) => kind !== "variable");
-  if (functions.length === 0) return [...findings, wholeFinding("empty", "it exports no function")];
+  if (library.exports.length === 0) return [...findings, wholeFinding("empty", "it exports nothing")];
 
+  const functions = library.exports.filter(({ kind }) => kind !== "variable");
   const isHelper = matcher(expected.helpers);
   const builtins = functions.filter(({ kind, name }) => kind === "function" && !isHelper(name));
   const faults: Record<SymbolCheck, Fault[]> = {

@@ -26,7 +26,7 @@ export interface LibrarySummary {
   members?: number;
   spirvExtensions?: string[];
   families: { family: string; exports: ExportSummary[] }[];
-  imports: NamedSymbol[];
+  imports: (NamedSymbol & { family: string })[];
   intrinsics: string[];
   /** How many exported functions have each linkage and attribute, the commonest first. */
   attributes: { attribute: string; functions: number }[];
@@ -59,7 +59,7 @@ export function summarise(library: Library, filter: readonly string[] = []): Lib
     members: library.format === "archive" ? modules.length : undefined,
     spirvExtensions: extensions.length > 0 ? extensions : undefined,
     families: [...families].sort(([a], [b]) => byText(a, b)).map(([family, exports]) => ({ family, exports })),
-    imports: selected(library.imports).map(({ name }) => ({ name, signature: demangle(name) })),
+    imports: selected(library.imports).map(({ name }) => ({ name, signature: demangle(name), family: familyOf(name) })),
     intrinsics: distinct(
       selected(modules.flatMap(({ symbols }) => symbols.filter(isIntrinsic))).map(({ name }) => name),
     ),

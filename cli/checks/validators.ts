@@ -5,25 +5,20 @@ import { InputError } from "../support/errors.ts";
 import { wholeFinding } from "./check-library.ts";
 import type { Finding } from "./expectations.ts";
 
-export interface Validators {
-  opt?: { path: string; major: number };
-  spirvVal?: string;
-}
-
 export interface Validation {
   findings: Finding[];
   /** Why a validator was not run, or could not judge. */
   notes: string[];
 }
 
-export async function validate(library: Library, { opt, spirvVal }: Validators): Promise<Validation> {
+/** `tool` is the path of opt for bitcode and of spirv-val for SPIR-V, if it is installed. */
+export async function validate(library: Library, tool: string | undefined): Promise<Validation> {
   // LLVM has no verifier for archives. Their members are verified in the library that is linked from them.
   if (library.format === "archive") return { findings: [], notes: [] };
-  if (library.format === "spirv") return validateSpirv(library, spirvVal);
-  if (!opt) return noted("LLVM's verifier was not run");
-  requireReadable(library, opt.major);
+  if (library.format === "spirv") return validateSpirv(library, tool);
+  if (!tool) return noted("opt is not installed, so the module was not verified");
   // With -disable-verify the verifier runs once, as the one pass, and not before and after it too.
-  const complaint = await run(opt.path, ["-disable-verify", "-passes=verify", "-disable-output"], library.bytes);
+  const complaint = await run(tool, ["-disable-verify", "-passes=verify", "-disable-output"], library.bytes);
   return judged("LLVM's verifier", complaint);
 }
 

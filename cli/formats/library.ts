@@ -1,4 +1,6 @@
 // Reads a library of any format, told by its content, as a list of modules.
+import { readFile } from "node:fs/promises";
+import { errorCode, errorMessage, InputError } from "../support/errors.ts";
 import { isArchive, readArchive } from "./archive.ts";
 import { readBitcode } from "./bitcode.ts";
 import { isBitcode } from "./bitstream.ts";
@@ -21,6 +23,14 @@ export interface Library {
   readonly exports: readonly ModuleSymbol[];
   /** What no module defines, once each, without LLVM's intrinsics. */
   readonly imports: readonly ModuleSymbol[];
+}
+
+export async function readLibraryFile(path: string): Promise<Library> {
+  const bytes = await readFile(path).catch((error: unknown) => {
+    const cause = { ENOENT: "there is no such file", EISDIR: "it is a folder" }[errorCode(error) ?? ""];
+    throw new InputError(`cannot read '${path}': ${cause ?? errorMessage(error)}`);
+  });
+  return readLibrary(bytes, path);
 }
 
 export function readLibrary(bytes: Uint8Array, fileName: string): Library {

@@ -1,9 +1,8 @@
 // The check step of a build: `check VALIDATOR REQUEST LIBRARY REPORT`, as cli/plan/checks.ts plans it.
 import { readFileSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
 import { checkLibrary } from "../checks/check-library.ts";
 import type { Expectations } from "../checks/expectations.ts";
-import { withSources } from "../checks/origins.ts";
+import { sourceName, withSources } from "../checks/origins.ts";
 import { describeFindings } from "../checks/report.ts";
 import { validate } from "../checks/validators.ts";
 import { readLibrary } from "../formats/library.ts";
@@ -26,11 +25,9 @@ export async function check([validator, requestFile, file, report]: readonly str
     : { findings: [], notes: ["it was not validated; 'clcforge verify' does that"] };
   let findings = [...invalid, ...checkLibrary(library, expected)];
   if (findings.some(({ symbol }) => symbol)) {
-    // A generated source has no lasting path.
-    const shown = (source: string): string => (source.startsWith("out/") ? basename(source) : source);
     findings = withSources(
       findings,
-      sources.map(({ source, object }) => readLibrary(readFileSync(object), shown(source))),
+      sources.map(({ source, object }) => readLibrary(readFileSync(object), sourceName(source))),
     );
   }
   const lines = (label: string, known: boolean): string[] =>

@@ -2,8 +2,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { rewriteLinkage } from "../formats/linkage.ts";
 import { errorMessage } from "../support/errors.ts";
+import { check } from "./check.ts";
 
-const steps: Record<string, (args: string[]) => void> = {
+const steps: Record<string, (args: string[]) => void | Promise<void>> = {
+  check,
   linkonce([input, output, ...dropNamedMetadata]) {
     writeFileSync(output!, rewriteLinkage(readFileSync(input!), { linkage: "linkonce_odr", dropNamedMetadata }));
   },
@@ -13,7 +15,7 @@ const [name = "", ...args] = process.argv.slice(2);
 try {
   if (!Object.hasOwn(steps, name))
     throw new Error(`unknown step '${name}'; expected one of: ${Object.keys(steps).join(", ")}`);
-  steps[name]!(args);
+  await steps[name]!(args);
 } catch (error) {
   process.stderr.write(`${errorMessage(error)}\n`);
   process.exitCode = 1;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { checkLibrary } from "../../cli/checks/check-library.ts";
 import type { Expectations } from "../../cli/checks/expectations.ts";
-import { validate } from "../../cli/checks/validators.ts";
+import { requireReadable, validate } from "../../cli/checks/validators.ts";
 import { readLibrary } from "../../cli/formats/library.ts";
 import { rewrite } from "../formats/linkage-contract.ts";
 import { assemble, compile, disassemble, pipe, spirvSample } from "../formats/samples.ts";
@@ -35,14 +35,16 @@ const expected: Expectations = {
   linkage: "linkonce_odr",
   mangled: true,
 };
-const validators = { opt: { path: llvmTool("opt"), major: llvmMajor }, spirvVal: "spirv-val" };
 
 const build = (text = source, triple = "spir64--") => rewrite(compile(text, triple, ["-O1", "-w"]));
 const withoutTable = source.replace("NOINLINE float __clc_table", "NOINLINE float __clc_tabel");
 
 async function findings(bytes: Uint8Array, expectations = expected) {
   const library = readLibrary(bytes, "library");
-  const all = [...(await validate(library, validators)).findings, ...checkLibrary(library, expectations)];
+  const all = [
+    ...(await validate(library, library.format === "spirv" ? "spirv-val" : llvmTool("opt"))).findings,
+    ...checkLibrary(library, expectations),
+  ];
   return all.map(({ check, message, known }) => `${known ? "known " : ""}${check}: ${message}`);
 }
 
@@ -58,7 +60,7 @@ describe("bitcode", () => {
     [/fabs/g, "fabz", "unresolved: nothing defines 'fabz(float)', and 'sin(float)' needs it"],
     ["OVERLOAD float fabs", "float fabs", "unresolved: nothing defines 'fabs', and 'sin(float)' needs it"],
     [source, withoutTable, "unresolved: nothing defines '__clc_table', and 'sin(float)' needs it"],
-    [source, "__constant int x = 1;", "empty: it exports no function"],
+    [source, "static int unused(void) { return 1; }", "empty: it exports nothing"],
   ])("fault %#: %s", async (from, to, finding) => {
     expect(await findings(build(source.replace(from, to)))).toEqual([finding]);
   });
@@ -97,9 +99,8 @@ describe("bitcode", () => {
     expect(await findings(assemble(text), {})).toEqual(["unresolved: nothing defines 'gone', and 'pick' needs it"]);
   });
 
-  test("bitcode newer than the toolchain is refused in one line", async () => {
-    const older = { opt: { path: llvmTool("opt"), major: llvmMajor - 1 } };
-    await expect(validate(readLibrary(build(), "x.bc"), older)).rejects.toThrow(
+  test("bitcode newer than the toolchain is refused in one line", () => {
+    expect(() => requireReadable(readLibrary(build(), "x.bc"), llvmMajor - 1)).toThrow(
       new RegExp(`^cannot read 'x.bc': LLVM ${llvmMajor}\\S* wrote it, .*; use --llvm ${llvmMajor}$`),
     );
   });
@@ -123,7 +124,7 @@ describe("SPIR-V", () => {
   ])("fault %#", async (make, finding) => expect(await findings(make(), spirv)).toEqual([finding]));
 
   test("a validator that is absent, or too old for an extension, gives a note", async () => {
-    expect(await validate(readLibrary(healthy(), "x"), {})).toEqual({
+    expect(await validate(readLibrary(healthy(), "x"), undefined)).toEqual({
       findings: [],
       notes: [expect.stringContaining("not installed")],
     });
@@ -132,7 +133,7 @@ describe("SPIR-V", () => {
       Buffer.from("SPV_XYZ_new\0"),
     ]);
     const newer = Buffer.concat([healthy().subarray(0, 20), extension, healthy().subarray(20)]);
-    expect(await validate(readLibrary(newer, "x"), validators)).toEqual({
+    expect(await validate(readLibrary(newer, "x"), "spirv-val")).toEqual({
       findings: [],
       notes: [expect.stringContaining("too old for SPV_XYZ_new")],
     });

@@ -1,0 +1,51 @@
+// Traces symbols to their source files, by reading the objects that a library is linked from.
+import { basename } from "node:path";
+import { demangle } from "../formats/demangle.ts";
+import type { Library } from "../formats/library.ts";
+import type { Finding } from "./expectations.ts";
+
+/** Each object under the name of its source, in link order. */
+export type Objects = readonly Pick<Library, "fileName" | "exports" | "imports">[];
+
+/** For an unresolved symbol the source is a file that refers to it, otherwise the one that defines it. */
+export function withSources(findings: readonly Finding[], objects: Objects): Finding[] {
+  const definers = filesByName(objects, "exports");
+  const users = filesByName(objects, "imports");
+  return findings.map((finding) => {
+    const { check, symbol = "", neededBy = "" } = finding;
+    if (check !== "unresolved") return { ...finding, source: definers.get(symbol)?.[0] };
+    const candidates = users.get(symbol) ?? [];
+    return { ...finding, source: candidates.find((file) => definers.get(neededBy)?.includes(file)) ?? candidates[0] };
+  });
+}
+
+/** One message for each set of files that define the same symbols, which no linker accepts. */
+export function duplicateDefinitions(objects: Objects): string[] {
+  const strong = objects.map((object) => ({
+    ...object,
+    exports: object.exports.filter(({ linkage }) => linkage === "external"),
+  }));
+  const clashes = new Map<string, string[]>();
+  for (const [name, files] of filesByName(strong, "exports")) {
+    const places = files.map((file) => `'${file}'`).join(" and ");
+    if (files.length > 1 && !clashes.get(places)?.push(name)) clashes.set(places, [name]);
+  }
+  return [...clashes].map(([places, [name, ...others]]) => {
+    const subject = `'${demangle(name!)}' ${others.length > 0 ? `and ${others.length} more are` : "is"}`;
+    return `${subject} defined in ${places}; keep one definition`;
+  });
+}
+
+function filesByName(objects: Objects, side: "exports" | "imports"): Map<string, string[]> {
+  const files = new Map<string, string[]>();
+  for (const object of objects) {
+    for (const { name } of object[side])
+      if (!files.get(name)?.push(object.fileName)) files.set(name, [object.fileName]);
+  }
+  return files;
+}
+
+/** A staged source as it is shown. A generated one has no lasting path, only a name. */
+export function sourceName(staged: string): string {
+  return staged.startsWith("out/") ? basename(staged) : staged;
+}
