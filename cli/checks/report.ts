@@ -1,4 +1,5 @@
 // Findings as lines for people.
+import { familyOf } from "../formats/demangle.ts";
 import type { CheckName, Finding } from "./expectations.ts";
 
 const shownPerCheck = 6;
@@ -11,21 +12,29 @@ const nextSteps: Partial<Record<CheckName, string>> = {
   mangled: "declare it overloadable, or list it under checks.helpers",
 };
 
-/** The first few findings of each check, and a count of the rest. */
+/** One line for a family's overloads, the first few families of each check, and a count of the rest. */
 export function describeFindings(file: string, findings: readonly Finding[]): string[] {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const key = `${finding.check} ${finding.known}`;
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-  }
-  return [...groups.values()].flatMap((group) => {
-    const lines = group.slice(0, shownPerCheck).map((finding) => `'${file}': ${describe(finding)}`);
-    const rest = group.length - lines.length;
-    return rest > 0 ? [...lines, `'${file}': and ${rest} more like these; 'clcforge verify --json' lists all`] : lines;
+  return groupBy(findings, ({ check, known }) => `${check} ${known}`).flatMap((group) => {
+    const families = groupBy(group, ({ symbol, message }) => (symbol === undefined ? message : familyOf(symbol)));
+    const lines = families.slice(0, shownPerCheck).map(describe);
+    const rest = families.slice(shownPerCheck).flat().length;
+    if (rest > 0) lines.push(`and ${rest} more like these; 'clcforge verify --json' lists all`);
+    return lines.map((line) => `'${file}': ${line}`);
   });
 }
 
-function describe({ check, message, source, known }: Finding): string {
-  const ending = known ? "a known defect of these sources" : nextSteps[check];
-  return `${message}${source ? ` (${source})` : ""}${ending ? `; ${ending}` : ""}`;
+function describe([first, ...overloads]: readonly Finding[]): string {
+  const { check, message, source, known } = first!;
+  const parts = [
+    source ? `${message} (${source})` : message,
+    overloads.length > 0 && `likewise ${overloads.length} more overload${overloads.length > 1 ? "s" : ""}`,
+    known ? "a known defect of these sources" : nextSteps[check],
+  ];
+  return parts.filter(Boolean).join("; ");
+}
+
+function groupBy(findings: readonly Finding[], keyOf: (finding: Finding) => string): Finding[][] {
+  const groups = new Map<string, Finding[]>();
+  for (const finding of findings) if (!groups.get(keyOf(finding))?.push(finding)) groups.set(keyOf(finding), [finding]);
+  return [...groups.values()];
 }
