@@ -1,0 +1,20 @@
+// Builds the bundled library with the real command, and reads the results with LLVM's own tools.
+import { execFileSync } from "node:child_process";
+import { built } from "../support/cli.ts";
+import { llvmPrefix, llvmTool } from "../support/llvm.ts";
+
+/** Gives the output folder. */
+export async function buildBundled(targets: string[], args: string[] = [], prefix = llvmPrefix): Promise<string> {
+  return (await built(["--bundled", "--llvm", prefix, "-t", targets.join(), ...args])).out;
+}
+
+export const output = (program: string, args: string[]) =>
+  execFileSync(program, args, { encoding: "utf8", maxBuffer: Infinity });
+
+export function symbols(file: string, kind: "defined" | "undefined", prefix?: string) {
+  return output(llvmTool("llvm-nm", prefix), [`--${kind}-only`, "--just-symbol-name", file])
+    .split("\n")
+    .filter(Boolean);
+}
+
+export const disassemble = (file: string, prefix?: string) => output(llvmTool("llvm-dis", prefix), [file, "-o", "-"]);
