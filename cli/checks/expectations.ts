@@ -12,7 +12,7 @@ export interface Expectations {
   exports?: readonly string[];
   helpers?: readonly string[];
   inlining?: "always" | "never" | "any";
-  marker?: string | null;
+  marker?: string | false;
   linkage?: string;
   mangled?: boolean;
   knownDefects?: Partial<Record<SymbolCheck, readonly string[]>>;

@@ -12,10 +12,12 @@ export type Promises = NonNullable<Settings["checks"]> & { format?: "bitcode" | 
 
 /** The description's `checks`, with what follows from its other settings filled in. */
 export function promisesOf(context: Pick<LibraryContext, "options" | "library">): Promises {
-  const { checks, triple, steps = [], perFile = {} } = context.library.settings;
+  const { checks, triple, steps = [], perFile = {}, inliningMacro } = context.library.settings;
   const policy = libraryPolicy(context);
   const isUniform = Object.values(perFile).every(({ inlining }) => inlining === undefined);
-  const named = isUniform && typeof policy === "string" ? policy : "default";
+  // A policy works through the macro, so a library without one, such as hand-written IR, is not subject to it.
+  const isSubject = inliningMacro?.name !== undefined;
+  const named = isSubject && isUniform && typeof policy === "string" ? policy : "default";
   const byPolicy = {
     inlining: ({ always: "always", never: "never", clspv: "never", default: "any" } as const)[named],
     marker: named === "clspv" ? clspvMarker : undefined,
@@ -29,7 +31,7 @@ export function promisesOf(context: Pick<LibraryContext, "options" | "library">)
     ...byPolicy,
     ...checks,
     // A policy that the user asks for replaces the one that the description speaks of.
-    ...(context.options.inlining && byPolicy),
+    ...(isSubject && context.options.inlining && byPolicy),
   };
 }
 

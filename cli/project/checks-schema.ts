@@ -30,9 +30,7 @@ export const checksSchema = z
       .optional()
       .describe("Whether every builtin must be alwaysinline or noinline. By default, what the policy gives."),
     marker: z
-      .string()
-      .min(1)
-      .nullable()
+      .union([z.string().min(1), z.literal(false)])
       .optional()
       .describe("A name that every builtin carries, as function metadata or in llvm.assume. By default, the policy's."),
     linkage: z
