@@ -6,7 +6,7 @@ const limits = { testTimeout: 600_000, hookTimeout: 600_000 };
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: "core", include: ["test/**/*.test.ts"], exclude: ["test/real/**"], ...limits } },
+      { test: { name: "core", include: ["test/**/*.test.ts"], exclude: ["test/real/**", "test/soak/**"], ...limits } },
       { test: { name: "real", include: ["test/real/**/*.test.ts"], testTimeout: 3_600_000, hookTimeout: 3_600_000 } },
     ],
   },

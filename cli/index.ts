@@ -2,6 +2,7 @@
 import type { DiffOptions } from "./api/diff.ts";
 import type * as Doctor from "./api/doctor.ts";
 import type { InspectOptions } from "./api/inspect.ts";
+import type { LinkOptions, LinkResult } from "./api/link.ts";
 import type { PlanningOptions } from "./api/options.ts";
 import type * as Targets from "./api/targets.ts";
 import type { Verification } from "./api/verify.ts";
@@ -9,6 +10,7 @@ import type { Comparison } from "./checks/compare.ts";
 import type { LibrarySummary } from "./checks/summary.ts";
 
 export { build } from "./api/build.ts";
+export * from "./api/cache.ts";
 export type { DoctorOptions, DoctorReport } from "./api/doctor.ts";
 export * from "./api/events.ts";
 export * from "./api/options.ts";
@@ -16,7 +18,7 @@ export type { TargetInfo, TargetList } from "./api/targets.ts";
 export type { VerifiedLibrary } from "./api/verify.ts";
 export type { Change, PropertyDifference, SymbolDifference } from "./checks/compare.ts";
 export type { Finding } from "./checks/expectations.ts";
-export type { Comparison, DiffOptions, InspectOptions, LibrarySummary, Verification };
+export type { Comparison, DiffOptions, InspectOptions, LibrarySummary, LinkOptions, LinkResult, Verification };
 export { BuildError, ClcforgeError, InputError, InterruptedError } from "./support/errors.ts";
 
 export async function listTargets(options?: PlanningOptions): Promise<Targets.TargetList> {
@@ -37,4 +39,13 @@ export async function inspect(library: string, options?: InspectOptions): Promis
 
 export async function diff(first: string, second: string, options?: DiffOptions): Promise<Comparison> {
   return (await import("./api/diff.ts")).diff(first, second, options);
+}
+
+export async function link(options: LinkOptions): Promise<LinkResult> {
+  return (await import("./api/link.ts")).link(options);
+}
+
+/** Writes a small project that builds, and returns its files. */
+export async function init(folder?: string): Promise<string[]> {
+  return (await import("./api/init.ts")).init(folder);
 }

@@ -2,8 +2,11 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { addBuild } from "./commands/build.ts";
+import { addCache } from "./commands/cache.ts";
 import { addDiff } from "./commands/diff.ts";
 import { addDoctor } from "./commands/doctor.ts";
+import { addInit } from "./commands/init.ts";
+import { addLink } from "./commands/link.ts";
 import { addInspect } from "./commands/inspect.ts";
 import { addTargets } from "./commands/targets.ts";
 import { addVerify } from "./commands/verify.ts";
@@ -23,7 +26,7 @@ const program = new Command("clcforge")
   .version(version)
   .configureOutput({ outputError: (text, write) => write(`clcforge: ${text}`) })
   .exitOverride();
-const commands = [addBuild, addTargets, addVerify, addInspect, addDiff, addDoctor];
+const commands = [addBuild, addTargets, addVerify, addInspect, addDiff, addLink, addDoctor, addCache, addInit];
 for (const add of commands) add(program, interruption.signal);
 
 function exitStatusOf(error: unknown): number {

@@ -33,6 +33,8 @@ export interface BuildOptions extends PlanningOptions {
   readonly keepGoing?: boolean;
   /** Give each `action` event that ran its `reason`. */
   readonly explain?: boolean;
+  /** Optimise in cached pieces, so that an edit redoes less. The bodies may then differ from upstream's. */
+  readonly incremental?: boolean;
   /** Each tool's address space, in bytes. 0 for no limit. */
   readonly memoryLimit?: number;
   /** Each tool's time, in seconds. */

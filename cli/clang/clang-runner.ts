@@ -27,12 +27,11 @@ const allocator = {
   GLIBC_TUNABLES: "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=1024:glibc.malloc.top_pad=16777216",
 };
 
-/** A folder's first batch is small, since some folders' sources nearly all have to run again alone. */
-const batchLimits = { untried: 8, proven: 48 };
+const batchLimit = 32;
+/** Above this estimate a compile is likely to have a compound constant, and costs too much to do twice. */
+const secondsWorthRisking = 0.1;
 /** A header costs about two compiles to precompile. */
 const usersToPrecompile = 3;
-/** From this version on, most constants keep no list of their uses. */
-const llvmWithoutConstantUses = 21;
 
 export class ClangRunner implements Runner {
   readonly #context: RunContext;
@@ -43,9 +42,8 @@ export class ClangRunner implements Runner {
   readonly #headerUsers = new Map<string, number>();
   readonly #baselines = new Map<string, Promise<ObjectTraces | undefined>>();
   readonly #idleSlots: { scratch: string; mirror?: Mirror }[] = [];
-  // What one target's compiles teach holds for the others', so these are by source and by folder.
+  // What one target's compiles teach holds for the others', so this is by source.
   readonly #loners = new Set<string>();
-  readonly #folderLimits = new Map<string, number>();
   readonly #plainOnly = new WeakSet<Action>();
 
   constructor(context: RunContext, view: FileView) {
@@ -58,7 +56,7 @@ export class ClangRunner implements Runner {
   grouping(action: Action): { group: string; limit: number } | undefined {
     const candidate = this.#candidate(action);
     if (!candidate?.group || this.#loners.has(candidate.profile.source)) return undefined;
-    return { group: candidate.group, limit: this.#folderLimits.get(candidate.profile.folder) ?? batchLimits.untried };
+    return { group: candidate.group, limit: batchLimit };
   }
 
   async run(actions: readonly Action[]): Promise<(Outcome | undefined)[]> {
@@ -85,7 +83,8 @@ export class ClangRunner implements Runner {
     const flagsKey = digestOf(JSON.stringify([action.tool.fingerprint, profile.sharedArgs]));
     const headerKey = flagsKey + (preamble?.header ?? "");
     this.#headerUsers.set(headerKey, (this.#headerUsers.get(headerKey) ?? 0) + 1);
-    const canShare = profile.source.endsWith(".cl") && Mirror.canOpen(staging, this.#view, profile.folder);
+    const isRisky = profile.ordersConstantUses && action.cost > secondsWorthRisking;
+    const canShare = !isRisky && profile.source.endsWith(".cl") && Mirror.canOpen(staging, this.#view, profile.folder);
     const group = canShare ? `${headerKey}${profile.args.length}${profile.folder}` : undefined;
     return { action, profile, preamble, group, flagsKey, headerKey };
   }
@@ -118,29 +117,39 @@ export class ClangRunner implements Runner {
     outcomes: readonly (Outcome | undefined)[],
   ): Promise<(Outcome | undefined)[]> {
     const { action, profile, flagsKey } = compiles[0]!;
-    if (!this.#baselines.has(flagsKey)) this.#baselines.set(flagsKey, this.#compileBaseline(action, profile));
-    const baseline = await this.#baselines.get(flagsKey)!;
+    const baseline = (attribute = ""): Promise<ObjectTraces | undefined> => {
+      const key = flagsKey + attribute;
+      if (!this.#baselines.has(key)) this.#baselines.set(key, this.#compileBaseline(action, profile, attribute));
+      return this.#baselines.get(key)!;
+    };
     const objects = compiles.map(
       (compile) => new ObjectTraces(readFileSync(this.#context.staging.place(compile.action.outputs[0]))),
     );
-    const ordersConstantUses =
-      profile.args.includes("-emit-llvm-uselists") && action.frontend!.llvmMajor < llvmWithoutConstantUses;
-    const kept = outcomes.map((outcome, index) => {
-      const batch = baseline && { baseline, first: objects[0]!, previous: objects[index - 1]!, ordersConstantUses };
-      if (index === 0 || (batch && isUnmarked(objects[index]!, batch))) return outcome;
+    const kept = [...outcomes];
+    for (let index = 1; index < objects.length; index++) {
+      if (
+        await isUnmarked(objects[index]!, {
+          previous: objects[index - 1]!,
+          baseline,
+          ordersConstantUses: profile.ordersConstantUses,
+        })
+      )
+        continue;
       this.#loners.add(compiles[index]!.profile.source);
-      return undefined;
-    });
-    const paysOff = kept.filter(Boolean).length * 2 > kept.length;
-    if (kept.length >= batchLimits.untried) this.#folderLimits.set(profile.folder, paysOff ? batchLimits.proven : 1);
+      kept[index] = undefined;
+    }
     return kept;
   }
 
-  async #compileBaseline({ tool }: Action, { sharedArgs }: Profile): Promise<ObjectTraces | undefined> {
+  async #compileBaseline(
+    { tool }: Action,
+    { sharedArgs }: Profile,
+    attribute: string,
+  ): Promise<ObjectTraces | undefined> {
     const { staging, limits, signal } = this.#context;
     const folder = staging.scratch();
     const [source, object] = [join(folder, "baseline.cl"), join(folder, "baseline.bc")];
-    writeFileSync(source, "int baseline(int x) { return x; }\n");
+    writeFileSync(source, `__attribute__((${attribute})) int baseline(int x) { return x; }\n`);
     const command = [...tool.command, ...sharedArgs, "-w", "-o", object, "-x", "cl", source];
     const { failure } = await runProgram({ command, cwd: staging.root, limits, signal });
     return failure ? undefined : new ObjectTraces(readFileSync(object));

@@ -9,13 +9,18 @@ export interface Profile {
   readonly args: readonly string[];
   /** `args` without a last -I of the source's own folder. One precompiled header serves all that have the same. */
   readonly sharedArgs: readonly string[];
+  /** Whether its object records the order of a constant's uses. */
+  readonly ordersConstantUses: boolean;
 }
+
+/** From this version on, most constants keep no list of their uses. */
+const llvmWithoutConstantUses = 21;
 
 const perFileOptions = new Set(["-main-file-name", "-o", "-dependency-file", "-MT", "-dumpdir", "-x"]);
 
 /** These record where a declaration came from, write files of their own, or bring state that we cannot see. */
 const needsPlainRun =
-  /^-(debug-info|load|stats|include-pch|header-include|H$|R|mllvm|f[\w-]*(coverage|profile|time|modules|plugin|sanitize|embed))/;
+  /^-(debug-info|load|stats|include-pch|header-include|H$|R|f[\w-]*(coverage(?!-compilation-dir)|profile|time-|modules|plugin|sanitize|embed))/;
 
 export function profileOf({ frontend, includes, outputs }: Action): Profile | undefined {
   const source = includes?.source;
@@ -30,5 +35,12 @@ export function profileOf({ frontend, includes, outputs }: Action): Profile | un
   const folder = posix.dirname(source);
   const last = args.lastIndexOf("-I");
   const sharedArgs = last >= 0 && args[last + 1] === folder ? args.toSpliced(last, 2) : args;
-  return { source, folder, args, sharedArgs };
+  const ordersUses = args.findLast((arg) => arg.endsWith("-emit-llvm-uselists")) === "-emit-llvm-uselists";
+  return {
+    source,
+    folder,
+    args,
+    sharedArgs,
+    ordersConstantUses: ordersUses && frontend.llvmMajor < llvmWithoutConstantUses,
+  };
 }

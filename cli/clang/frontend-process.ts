@@ -85,12 +85,12 @@ export async function runFrontend(
 }
 
 function splitLog(text: string, divider: string): string[][] {
-  const inputs: string[][] = [];
-  const before: string[] = [];
+  const parts: string[][] = [[]];
   for (const path of parseHeaderLog(text)) {
-    if (path === divider) inputs.push([]);
+    if (path === divider) parts.push([]);
     // A precompiled header remembers its files by their absolute names.
-    else (inputs.at(-1) ?? before).push(path.replace(/^\/proc\/self\/cwd\//, ""));
+    else parts.at(-1)!.push(path.replace(/^\/proc\/self\/cwd\//, ""));
   }
-  return before.length === 0 ? inputs : [];
+  // clang's default header comes before even the divider, in every input.
+  return parts.slice(1).map((part) => [...parts[0]!, ...part]);
 }

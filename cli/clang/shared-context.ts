@@ -71,26 +71,26 @@ export class ObjectTraces {
   }
 }
 
-export interface Batch {
-  /** Of one empty function compiled alone: what any source puts into a context. */
-  readonly baseline: ObjectTraces;
-  readonly first: ObjectTraces;
+export interface Surroundings {
+  /** The object that the same process wrote just before. */
   readonly previous: ObjectTraces;
+  /** One empty function, with this attribute if any, compiled alone: what any such source puts into a context. */
+  readonly baseline: (attribute?: string) => Promise<ObjectTraces | undefined>;
   /** Whether the object records the order of a constant's uses. */
   readonly ordersConstantUses: boolean;
 }
 
 /** Whether a later object of a batch is as it would be from a process of its own. In doubt, no. */
-export function isUnmarked(object: ObjectTraces, { baseline, first, previous, ordersConstantUses }: Batch): boolean {
-  const extraKinds = first.metadataKinds.filter((kind) => !baseline.metadataKinds.includes(kind));
-  return (
-    object.hasBodies &&
-    !object.hasNumberedStruct &&
-    previous.otherTables === baseline.otherTables &&
-    object.metadataKinds.length === first.metadataKinds.length &&
-    // A kind that it attaches to a function, it would have registered by itself; of two, the order is unknown.
-    extraKinds.length <= 1 &&
-    extraKinds.every((kind) => object.attachesToFunction(kind)) &&
-    !(ordersConstantUses && object.hasCompoundConstant())
-  );
+export async function isUnmarked(
+  object: ObjectTraces,
+  { previous, baseline, ordersConstantUses }: Surroundings,
+): Promise<boolean> {
+  const bare = await baseline();
+  if (!bare || !object.hasBodies || object.hasNumberedStruct || previous.otherTables !== bare.otherTables) return false;
+  if (ordersConstantUses && object.hasCompoundConstant()) return false;
+  const extraKind = object.metadataKinds.find((kind, index) => kind !== bare.metadataKinds[index]);
+  if (extraKind === undefined) return true;
+  // It may be an attribute's, as the clspv marker is: then a source that uses it would have the same table by itself.
+  if (!/^\w+$/.test(extraKind) || !object.attachesToFunction(extraKind)) return false;
+  return (await baseline(extraKind))?.metadataKinds.join() === object.metadataKinds.join();
 }

@@ -96,6 +96,7 @@ export function withRunning(command: Command): Command {
     .option("-v, --verbose", "show each command")
     .option("--explain", "say why each action ran")
     .option("--trace <file>", "write a timeline for Perfetto or chrome://tracing")
+    .option("--incremental", "optimise in cached pieces; bodies may differ from upstream's")
     .option("--no-verify", "leave out the checks")
     .option("--memory-limit <size>", "each tool's address space, or 0 for no limit (default: 8G)", parseSize)
     .option("--time-limit <seconds>", `each tool's time (default: ${defaults.timeLimit})`, parseCount);

@@ -24,6 +24,11 @@ export interface LibraryPlan {
   readonly objects: readonly PlannedObject[];
   /** The staged source lists that were read. */
   readonly lists: readonly string[];
+  /** Present if the true plan depends on what some files hold. Once they are built, `plan` reads them and gives it. */
+  readonly rest?: {
+    readonly needs: readonly string[];
+    plan(read: (path: string) => Promise<Buffer | undefined>): Promise<LibraryPlan | undefined>;
+  };
 }
 
 export interface Plan {

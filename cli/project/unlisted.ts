@@ -29,7 +29,9 @@ function findUnlisted({ tree, targets, descriptions }: Project, circumstances: C
   const endings = new Set([".cl", ".ll", ...settings.flatMap(({ rules = {} }) => Object.keys(rules))]);
   const isSource = (file: string): boolean => endings.has(posix.extname(file));
   const lists = new Map(sets.flatMap((set) => findLists(tree, set).map((list) => [list, set] as const)));
-  const listed = new Set([...lists].flatMap(([list, set]) => entriesOf(tree, list, set)));
+  const listed = new Set(
+    [...lists].flatMap(([list, set]) => withVariants(tree, list).flatMap((each) => entriesOf(tree, each, set))),
+  );
   const globs = sets.flatMap(({ first = [], files = [], exclude = [] }) => [...first, ...files, ...exclude]);
   const isGlobbed = picomatch([...new Set(globs)].map((glob) => tree.staged(glob)));
 
@@ -55,6 +57,13 @@ function findUnlisted({ tree, targets, descriptions }: Project, circumstances: C
     .filter((file) => tree.isFile(file))
     .map((file) => tree.view.bytes(tree.real(file)).toString());
   return withoutMention(undescribed, texts).map(([file, list]) => [tree.real(file), tree.real(list)]);
+}
+
+/** SOURCES_3.9 beside SOURCES is the list for another version of LLVM. */
+function withVariants(tree: Tree, list: string): string[] {
+  const folder = posix.dirname(list);
+  const siblings = [...tree.view.list(tree.real(folder))].map((name) => `${folder}/${name}`);
+  return [list, ...siblings.filter((path) => path.startsWith(`${list}_`))];
 }
 
 function entriesOf(tree: Tree, list: string, set: SourceSettings): string[] {

@@ -47,6 +47,9 @@ export class Store {
     this.#write("records", key, seal(key, body) + body);
   }
 
+  /** Called when a build has written its results. */
+  close(): void {}
+
   #path(kind: string, name: Digest): string {
     return `${this.folder}/${layout}/${kind}/${name.slice(0, 2)}/${name}`;
   }

@@ -1,0 +1,3 @@
+#include <builtin.h>
+
+BUILTIN float lerp(float from, float to, float amount) { return from + (to - from) * amount; }
