@@ -1,6 +1,6 @@
 // Outside trees, toolchains and packages for test/real, named by environment variables (docs/testing.md).
 
-function required(name: string) {
+export function required(name: string) {
   const value = process.env[name];
   if (!value) throw new Error(`${name} is not set; docs/testing.md says what it names`);
   return value;
