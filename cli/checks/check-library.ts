@@ -6,7 +6,7 @@ import type { CheckName, Expectations, Finding, SymbolCheck } from "./expectatio
 import { neederFinder } from "./needed-by.ts";
 import { matcher } from "./patterns.ts";
 
-type Fault = Pick<Finding, "message" | "symbol" | "neededBy">;
+type Fault = Pick<Finding, "message" | "symbol" | "neededBy" | "usedBy">;
 
 const formatNames = { bitcode: "LLVM bitcode", spirv: "SPIR-V", archive: "an archive" };
 
@@ -75,7 +75,7 @@ function checkImports(library: Library, expected: Expectations): Fault[] {
     if (library.format === "archive" && !builtin) return [];
     const neededBy = builtin ?? user;
     const reason = neededBy ? `, and '${demangle(neededBy)}' needs it` : "";
-    return { symbol: name, neededBy, message: `nothing defines '${demangle(name)}'${reason}` };
+    return { symbol: name, neededBy, usedBy: user, message: `nothing defines '${demangle(name)}'${reason}` };
   });
 }
 

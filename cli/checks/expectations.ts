@@ -25,6 +25,8 @@ export interface Finding {
   symbol?: string;
   /** For an unresolved symbol, a function that cannot work without it. */
   neededBy?: string;
+  /** The function that refers to it, which `neededBy` is or calls. */
+  usedBy?: string;
   /** The file to look in. */
   source?: string;
   /** Whether the description records it as a defect of the sources. */

@@ -6,7 +6,7 @@ import type { NameTest } from "./patterns.ts";
 export interface Needers {
   /** The nearest builtin that reaches the symbol. */
   builtin?: string;
-  /** What refers to it directly. */
+  /** What refers to it directly, on the way to that builtin. */
   user?: string;
 }
 
@@ -24,18 +24,20 @@ export function neederFinder(library: Library, isHelper: NameTest): (name: strin
 
   return (name) => {
     const direct = users.get(name) ?? [];
-    const user = shortestName(direct);
-    const seen = new Set(direct);
+    // For each symbol reached, the direct user that the way to it begins with.
+    const ways = new Map(direct.map((user) => [user, user]));
     for (let level = direct; level.length > 0;) {
-      const builtin = shortestName(level.filter(isBuiltin));
-      if (builtin) return { builtin, user };
-      level = level.flatMap((each) => users.get(keyOf(each)) ?? []).filter((next) => !seen.has(next) && seen.add(next));
+      const builtin = plainest(level.filter(isBuiltin));
+      if (builtin) return { builtin: builtin.name, user: ways.get(builtin)!.name };
+      level = level.flatMap((each) =>
+        (users.get(keyOf(each)) ?? []).filter((next) => !ways.has(next) && ways.set(next, ways.get(each)!)),
+      );
     }
-    return { user };
+    return { user: plainest(direct)?.name };
   };
 }
 
-// Of several overloads, the shortest name is the scalar one.
-function shortestName(symbols: readonly ModuleSymbol[]): string | undefined {
-  return symbols.map(({ name }) => name).sort((a, b) => a.length - b.length)[0];
+// Of several overloads, the one with the shortest name is the scalar one.
+function plainest(symbols: readonly ModuleSymbol[]): ModuleSymbol | undefined {
+  return symbols.toSorted((a, b) => a.name.length - b.name.length)[0];
 }

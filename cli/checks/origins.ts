@@ -12,10 +12,10 @@ export function withSources(findings: readonly Finding[], objects: Objects): Fin
   const definers = filesByName(objects, "exports");
   const users = filesByName(objects, "imports");
   return findings.map((finding) => {
-    const { check, symbol = "", neededBy = "" } = finding;
+    const { check, symbol = "", usedBy = "" } = finding;
     if (check !== "unresolved") return { ...finding, source: definers.get(symbol)?.[0] };
     const candidates = users.get(symbol) ?? [];
-    return { ...finding, source: candidates.find((file) => definers.get(neededBy)?.includes(file)) ?? candidates[0] };
+    return { ...finding, source: candidates.find((file) => definers.get(usedBy)?.includes(file)) ?? candidates[0] };
   });
 }
 
