@@ -20,7 +20,7 @@ describe.each([15, 19, 22])("the bundled library on LLVM %i", (major) => {
     output(llvmTool("llvm-link", prefix), [...kernels, file("amdgcn.bc"), file("amdgcn-controls.bc"), "-o", linked]);
     output(llvmTool("clang", prefix), [...flags, "-c", linked, "-o", object]);
 
-    expect(output(llvmTool("llvm-readelf", prefix), ["--file-header", object])).toContain("gfx900");
+    expect(output(llvmTool("llvm-readelf", prefix), ["--notes", object])).toContain("amdhsa--gfx900");
     expect(symbols(object, "defined", prefix)).toEqual(
       expect.arrayContaining(["call_all_CL12.kd", "call_all_CL20.kd"]),
     );
