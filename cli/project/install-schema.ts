@@ -1,0 +1,54 @@
+// The `install` key of a description, and the files in targets/layouts. docs/packaging.md explains both.
+import * as z from "zod";
+
+/** Whether a path, put under a folder, stays there. */
+export function staysInside(path: string): boolean {
+  return path.split("/").every((part) => !/^\.{0,2}$|\0/.test(part));
+}
+
+export const innerPath = z.string().refine(staysInside, "expected a relative path with no . or ..");
+
+const place = z
+  .string()
+  .regex(
+    /^\{(prefix|datadir|includedir)\}(\/|$)/,
+    "expected a path that begins with {prefix}, {datadir} or {includedir}",
+  )
+  .refine(staysInside, "expected a path with no . or ..");
+const line = z.string().regex(/^[^\n\r#$\\]+$/, "expected one line with no #, $ or \\");
+const variable = z.string().regex(/^\w+$/);
+
+const placement = z.strictObject({
+  target: z.string().min(1).optional().describe("A name or short name, which must be built; every target by default"),
+  to: place.describe("With {file} in it, aliases and archives are placed too"),
+  as: z.enum(["copy", "c-header"]).optional(),
+});
+
+const pkgConfig = z.strictObject({
+  to: place,
+  name: line,
+  description: line,
+  version: line,
+  variables: z.record(variable, place),
+  cflags: variable.optional().describe("The variable that Cflags gives as -I"),
+  libs: variable.optional().describe("The variable that Libs gives as -L"),
+});
+
+export const layoutSchema = z.strictObject({
+  libraries: z.array(placement).min(1),
+  headers: place.optional().describe("The folder that takes the project's headers"),
+  pkgConfig: pkgConfig.optional(),
+});
+
+export const installSchema = z
+  .strictObject({
+    headers: z
+      .record(innerPath, z.string().min(1).nullable())
+      .describe("Folders of the tree, by the name that each has among the installed headers"),
+    layouts: z.record(z.string(), layoutSchema).describe("Each replaces the earlier layout of its name"),
+  })
+  .partial();
+
+export type Layout = z.infer<typeof layoutSchema>;
+export type Placement = z.infer<typeof placement>;
+export type PkgConfig = z.infer<typeof pkgConfig>;
