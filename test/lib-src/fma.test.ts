@@ -62,6 +62,11 @@ const shapes: Record<string, (a: number, b: number, c: number) => number[]> = {
     short(near(b, 127, 3)),
     short(near(c, 97, 60)),
   ],
+  "ties that only the product's last bits break": (a, _, c) => [
+    near(a, 127, 10),
+    toBits(1 / toFloat(near(a, 127, 10))),
+    near(c, 127 + 24, 1),
+  ],
   "subnormal results": (a, b, c) => [a, near(b, 120 - exponentOf(a), 25), near(c, 0, 3)],
   "subnormal factors": (a, b, c) => [
     (a & 0x80000000) | ((a & 0x7fffff) >> (exponentOf(a) % 24)),
