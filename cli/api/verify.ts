@@ -73,7 +73,10 @@ async function verifyFile(
   const library = await readLibraryFile(path);
   requireReadable(library, toolchain.version.major);
   const validator = await findValidator(toolchain, library.format);
-  const { findings: invalid, notes } = await validate(library, validator?.command[0]);
-  const findings = [...invalid, ...checkLibrary(library, expected)];
+  const [{ findings: invalid, notes }, own] = await Promise.all([
+    validate(library, path, validator?.command[0]),
+    Promise.resolve().then(() => checkLibrary(library, expected)),
+  ]);
+  const findings = [...invalid, ...own];
   return { findings, lines: describeFindings(path, findings), notes };
 }

@@ -11,14 +11,17 @@ export interface Validation {
   notes: string[];
 }
 
-/** `tool` is the path of opt for bitcode and of spirv-val for SPIR-V, if it is installed. */
-export async function validate(library: Library, tool: string | undefined): Promise<Validation> {
+/**
+ * `tool` is opt for bitcode and spirv-val for SPIR-V, if it is installed. It reads the library's `file` by itself,
+ * and so works while the caller does.
+ */
+export async function validate(library: Library, file: string, tool: string | undefined): Promise<Validation> {
   // LLVM has no verifier for archives. Their members are verified in the library that is linked from them.
   if (library.format === "archive") return { findings: [], notes: [] };
-  if (library.format === "spirv") return validateSpirv(library, tool);
+  if (library.format === "spirv") return validateSpirv(library, file, tool);
   if (!tool) return noted("opt is not installed, so the module was not verified");
   // With -disable-verify the verifier runs once, as the one pass, and not before and after it too.
-  const complaint = await run(tool, ["-disable-verify", "-passes=verify", "-disable-output"], library.bytes);
+  const complaint = await run(tool, ["-disable-verify", "-passes=verify", "-disable-output", file]);
   return judged("LLVM's verifier", complaint);
 }
 
@@ -32,9 +35,9 @@ export function requireReadable({ fileName, modules }: Library, major: number): 
   );
 }
 
-async function validateSpirv(library: Library, spirvVal: string | undefined): Promise<Validation> {
+async function validateSpirv(library: Library, file: string, spirvVal: string | undefined): Promise<Validation> {
   if (!spirvVal) return noted("spirv-val is not installed, so the module was not validated; install spirv-tools");
-  const complaint = await run(spirvVal, ["-"], library.bytes);
+  const complaint = await run(spirvVal, [file]);
   const { spirvExtensions = [], spirvVersion } = library.modules[0]!;
   // Capabilities come first in a module, so that is where spirv-val meets an extension that it does not know.
   if (spirvExtensions.length > 0 && complaint?.includes("Invalid capability operand")) {
@@ -54,15 +57,13 @@ function judged(validator: string, complaint: string | undefined): Validation {
 }
 
 /** The first line of the tool's complaint, if it has one. */
-function run(tool: string, args: string[], input: Uint8Array): Promise<string | undefined> {
+function run(tool: string, args: string[]): Promise<string | undefined> {
   return new Promise((resolve, reject) => {
-    const child = execFile(tool, args, { maxBuffer: 64 << 20 }, (error, _, stderr) => {
+    execFile(tool, args, { maxBuffer: 64 << 20 }, (error, _, stderr) => {
       if (!error) resolve(undefined);
       // A tool that is killed or cannot start has said nothing about the library.
       else if (!stderr.trim()) reject(new InputError(`cannot run '${tool}': ${error.signal ?? error.code}`));
       else resolve(stderr.trim().split("\n")[0]!.replace(`${tool}: `, ""));
     });
-    // A tool that stops reading reports why by its exit.
-    child.stdin!.on("error", () => {}).end(input);
   });
 }

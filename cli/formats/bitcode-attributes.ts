@@ -20,6 +20,8 @@ const Form = { flag: 0, number: 1, key: 3, keyAndValue: 4, type: 5, typeWithId: 
 const listCode = 2;
 const groupCode = 3;
 const functionSlot = 0xffffffff;
+// Any number of functions can share a group, so its size multiplies.
+const largestGroup = 256;
 
 export class AttributeTables {
   readonly #groups = new Map<number, readonly string[]>();
@@ -59,6 +61,7 @@ function readGroup(entry: Cursor): string[] {
     return `"${entry.text(start, index - 1)}"`;
   };
   while (index < entry.count) {
+    if (attributes.length === largestGroup) throw damaged("a function has too many attributes");
     const form = entry.at(index++);
     if (form === Form.key) attributes.push(quoted());
     else if (form === Form.keyAndValue) attributes.push(`${quoted()}=${quoted()}`);

@@ -17,6 +17,8 @@ export interface ModuleTables {
   readonly symbols: readonly ModuleSymbol[];
   /** For each constant after them, the values it is made of. */
   readonly constants: (readonly number[])[];
+  /** How many more parts of constants may be visited: every function could share one huge constant. */
+  budget: number;
 }
 
 const Code = { phi: 16, invoke: 13, call: 34, getElementPointer: 43 } as const;
@@ -98,7 +100,7 @@ export function readBody(tables: ModuleTables, block: Block, type: FunctionType)
     const symbol = symbols[value];
     if (symbol) uses.add(symbol);
     // A set's iterator also visits what is added on the way.
-    for (const part of parts ?? plain) operands.add(part);
+    for (const part of spend(tables, parts)) operands.add(part);
   }
   return { metadata, uses };
 }
@@ -107,8 +109,13 @@ export function readBody(tables: ModuleTables, block: Block, type: FunctionType)
 export function readInitialiser(tables: ModuleTables, value: number): Body {
   const values = new Set([value]);
   for (const each of values)
-    for (const part of tables.constants[each - tables.symbols.length] ?? plain) values.add(part);
+    for (const part of spend(tables, tables.constants[each - tables.symbols.length])) values.add(part);
   return { metadata: [], uses: new Set([...values].flatMap((each) => tables.symbols[each] ?? [])) };
+}
+
+function spend(tables: ModuleTables, parts = plain): readonly number[] {
+  if ((tables.budget -= parts.length) < 0) throw damaged("its constants are out of proportion to its size");
+  return parts;
 }
 
 const isBackward = (distance: number, next: number): boolean => distance > 0 && distance <= next;

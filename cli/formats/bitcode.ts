@@ -52,6 +52,7 @@ export function readBitcode(bytes: Uint8Array): Module {
       functionTypes: new Map(inner(BlockId.types).flatMap(readFunctionTypes)),
       metadataKinds: new Map(inner(BlockId.metadataKinds).flatMap(readMetadataKinds)),
       constants: [],
+      budget: 10_000_000 + bytes.length * 8,
     };
     for (const entry of inner(BlockId.constants)) readConstants(entry, tables.constants);
     const bodies = new Map<ModuleSymbol, Body>();
@@ -124,7 +125,7 @@ function readContents(entry: Cursor): Contents {
   return contents;
 }
 
-function readStrings(entry: Cursor): Buffer {
+export function readStrings(entry: Cursor): Buffer {
   for (const { blob } of records(entry)) if (blob) return blob;
   throw damaged("the string table is empty");
 }

@@ -1,13 +1,15 @@
 // Changes the linkage of a bitcode module's definitions and erases named metadata, directly in the bitstream.
 // The result reads as if LLVM had loaded the module, made these changes and written it again.
 import { BlockId, functionOffsetCode, GlobalField, LinkageCode, MetadataCode, ModuleCode } from "./bitcode-codes.ts";
-import { outermostBlocks, requireModuleVersion } from "./bitcode.ts";
+import { outermostBlocks, readStrings, requireModuleVersion } from "./bitcode.ts";
 import { BitWriter } from "./bits.ts";
 import { Bitstream, type Block, type Cursor, damaged, EntryId } from "./bitstream.ts";
 
 export interface LinkageOptions {
   linkage: "linkonce_odr";
   dropNamedMetadata: readonly string[];
+  /** Definitions that keep their linkage. */
+  except?: ReadonlySet<string>;
 }
 
 export function rewriteLinkage(bitcode: Uint8Array, options: LinkageOptions): Uint8Array {
@@ -45,23 +47,24 @@ class Rewriter {
 
   run(): Uint8Array {
     const { blocks, bits } = this.#input;
-    const { module } = outermostBlocks(this.#input);
+    const { module, strings } = outermostBlocks(this.#input);
+    const names = readStrings(this.#input.open(strings));
     this.#output.copy(bits, 0, 32);
     for (const block of blocks) {
-      if (block === module) this.#editBlock(block, outermostWidth, this.#moduleEdit(block.entryWidth));
+      if (block === module) this.#editBlock(block, outermostWidth, this.#moduleEdit(block.entryWidth, names));
       else if (!droppedBlocks.includes(block.id)) this.#copyBlock(block, outermostWidth);
     }
     return this.#output.finish();
   }
 
-  #moduleEdit(width: number): Edit {
+  #moduleEdit(width: number, names: Buffer): Edit {
     return (entry) => {
       const { block, code } = entry;
       if (block) return () => this.#writeModuleBlock(block, width);
       if (code === ModuleCode.version) requireModuleVersion(entry.at(0));
       if (code === ModuleCode.hash) return drop;
       if (code === ModuleCode.valueSymbolsOffset) return () => this.#reserveValueSymbolsOffset(entry);
-      if (!isExternalDefinition(entry)) return undefined;
+      if (!isExternalDefinition(entry) || this.#options.except?.has(nameOf(entry, names))) return undefined;
       const operands = entry.values().with(GlobalField.linkage, LinkageCode[this.#options.linkage]);
       return () => this.#writeRecord(code, operands, width);
     };
@@ -158,6 +161,11 @@ class Rewriter {
     this.#output.fixed(EntryId.record, width);
     for (const value of [code, operands.length, ...operands]) this.#output.variable(value, 6);
   }
+}
+
+function nameOf(entry: Cursor, names: Buffer): string {
+  const start = entry.at(GlobalField.nameOffset);
+  return names.toString("utf8", start, start + entry.at(GlobalField.nameSize));
 }
 
 function isExternalDefinition(entry: Cursor): boolean {

@@ -13,6 +13,7 @@ export type Promises = NonNullable<Settings["checks"]> & { format?: "bitcode" | 
 /** The description's `checks`, with what follows from its other settings filled in. */
 export function promisesOf(context: Pick<LibraryContext, "options" | "library">): Promises {
   const { checks, triple, steps = [], perFile = {}, inliningMacro } = context.library.settings;
+  const last = steps.at(-1);
   const policy = libraryPolicy(context);
   const isUniform = Object.values(perFile).every(({ inlining }) => inlining === undefined);
   // A policy works through the macro, so a library without one, such as hand-written IR, is not subject to it.
@@ -20,9 +21,9 @@ export function promisesOf(context: Pick<LibraryContext, "options" | "library">)
   const named = isSubject && isUniform && typeof policy === "string" ? policy : "default";
   const byPolicy = {
     inlining: ({ always: "always", never: "never", clspv: "never", default: "any" } as const)[named],
-    marker: named === "clspv" ? clspvMarker : undefined,
+    // SPIR-V has no way to carry a marker.
+    marker: named === "clspv" && last !== "spirv" ? clspvMarker : undefined,
   };
-  const last = steps.at(-1);
   const isLinkonce = typeof last === "object" && "linkonce" in last;
   return {
     format: last === "spirv" ? "spirv" : last === "opt" || isLinkonce ? "bitcode" : undefined,

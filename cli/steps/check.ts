@@ -20,10 +20,12 @@ export async function check([validator, requestFile, file, report]: readonly str
   const library = readLibrary(readFileSync(file!), name);
   // The validator was chosen for the expected format, and a command step may give another.
   const fits = (library.format === "spirv") === (expected.format === "spirv");
-  const { findings: invalid, notes } = fits
-    ? await validate(library, validator || undefined)
+  const validation = fits
+    ? validate(library, file!, validator || undefined)
     : { findings: [], notes: ["it was not validated; 'clcforge verify' does that"] };
-  let findings = [...invalid, ...checkLibrary(library, expected)];
+  const own = checkLibrary(library, expected);
+  const { findings: invalid, notes } = await validation;
+  let findings = [...invalid, ...own];
   if (findings.some(({ symbol }) => symbol)) {
     findings = withSources(
       findings,

@@ -39,10 +39,13 @@ const expected: Expectations = {
 const build = (text = source, triple = "spir64--") => rewrite(compile(text, triple, ["-O1", "-w"]));
 const withoutTable = source.replace("NOINLINE float __clc_table", "NOINLINE float __clc_tabel");
 
+const validated = (bytes: Uint8Array, tool: string | undefined) =>
+  validate(readLibrary(bytes, "library"), join(scratch({ library: bytes }), "library"), tool);
+
 async function findings(bytes: Uint8Array, expectations = expected) {
   const library = readLibrary(bytes, "library");
   const all = [
-    ...(await validate(library, library.format === "spirv" ? "spirv-val" : llvmTool("opt"))).findings,
+    ...(await validated(bytes, library.format === "spirv" ? "spirv-val" : llvmTool("opt"))).findings,
     ...checkLibrary(library, expectations),
   ];
   return all.map(({ check, message, known }) => `${known ? "known " : ""}${check}: ${message}`);
@@ -124,7 +127,7 @@ describe("SPIR-V", () => {
   ])("fault %#", async (make, finding) => expect(await findings(make(), spirv)).toEqual([finding]));
 
   test("a validator that is absent, or too old for an extension, gives a note", async () => {
-    expect(await validate(readLibrary(healthy(), "x"), undefined)).toEqual({
+    expect(await validated(healthy(), undefined)).toEqual({
       findings: [],
       notes: [expect.stringContaining("not installed")],
     });
@@ -133,7 +136,7 @@ describe("SPIR-V", () => {
       Buffer.from("SPV_XYZ_new\0"),
     ]);
     const newer = Buffer.concat([healthy().subarray(0, 20), extension, healthy().subarray(20)]);
-    expect(await validate(readLibrary(newer, "x"), "spirv-val")).toEqual({
+    expect(await validated(newer, "spirv-val")).toEqual({
       findings: [],
       notes: [expect.stringContaining("too old for SPV_XYZ_new")],
     });

@@ -48,7 +48,11 @@ describe("a build", () => {
   test.each([
     ["clspv", misspelt, "nothing defines '__clc_log(float)', and 'acos(float)' needs it"],
     ["spirv", misspelt, "nothing defines '__clc_log(float)', and 'acos(float)' needs it"],
-    ["clspv", { "lib/acos.cl": builtin("OVERLOAD float acos(float x) { return x; }") }, "'acos(float)' lacks the marker clspv_libclc_builtin"],
+    [
+      "clspv",
+      { "lib/acos.cl": builtin("OVERLOAD float acos(float x) { return x; }") },
+      "'acos(float)' lacks the marker clspv_libclc_builtin",
+    ],
     ["clspv", { "lib/acos.cl": builtin("DEF float acos(float x) { return x; }") }, "'acos' is not overloadable"],
   ])("of %s with fault %# fails, names the source and delivers nothing", async (target, files, message) => {
     const source = project(files);
@@ -68,7 +72,10 @@ describe("a build", () => {
       absent: [join(source, "out/spirv.spv")],
       libraries: [{ findings: [{ check: "unresolved", symbol: "_Z9__clc_logf", neededBy: "_Z4acosf", known: false }] }],
     });
-    expect(await verify(source, "-t", "spirv")).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("there is no") });
+    expect(await verify(source, "-t", "spirv")).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("there is no"),
+    });
   });
 
   test("warns of a known defect every time and delivers, while verify fails", async () => {
@@ -78,7 +85,10 @@ describe("a build", () => {
       expect(stderr).toMatch(/^warning: 'clspv.bc': nothing defines '__clc_log\(float\)'.*known defect/m);
       expect(exitCode).toBe(0);
     }
-    expect(await verify(source, "-t", "clspv")).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("known defect") });
+    expect(await verify(source, "-t", "clspv")).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringContaining("known defect"),
+    });
   });
 
   test("checks again when the expectations change", async () => {
@@ -106,10 +116,13 @@ describe("a build", () => {
   test("warns of a new source that no list names, but not of one that is included", async () => {
     const log = builtin('#include "part.cl"');
     const source = project({ "lib/log.cl": log, "lib/part.cl": "DEF OVERLOAD float __clc_log(float x) { return x; }" });
-    for (let round = 0; round < 2; round++) expect((await build(source, "-t", "clspv")).stderr).not.toContain("warning");
+    for (let round = 0; round < 2; round++)
+      expect((await build(source, "-t", "clspv")).stderr).not.toContain("warning");
     writeFiles(source, { "lib/math/new.cl": "" });
     const { exitCode, stderr } = await build(source, "-t", "clspv");
-    expect(stderr).toContain(`warning: no list names '${source}/lib/math/new.cl', so it is not built; add it to '${source}/lib/SOURCES'`);
+    expect(stderr).toContain(
+      `warning: no list names '${source}/lib/math/new.cl', so it is not built; add it to '${source}/lib/SOURCES'`,
+    );
     expect(exitCode).toBe(0);
   });
 });
@@ -130,7 +143,9 @@ const cwd = scratch({
 describe("inspect", () => {
   test("sums a library up", async () => {
     const { stdout } = await clcforge(["inspect", "a.bc"], { cwd });
-    expect(stdout).toMatch(new RegExp(`^Target: +spir64-unknown-unknown, 64-bit pointers\nProducer: +LLVM ${llvmMajor}\\.`, "m"));
+    expect(stdout).toMatch(
+      new RegExp(`^Target: +spir64-unknown-unknown, 64-bit pointers\nProducer: +LLVM ${llvmMajor}\\.`, "m"),
+    );
     expect(stdout).toContain("Exports: 3 in 2 families\n  cos, sin (2)\n");
     expect(stdout).toMatch(/^Imports: 1,.*\n {2}fabs$/m);
     expect(stdout).toMatch(/^ {2}1 {2}noinline$/m);
@@ -148,12 +163,17 @@ describe("inspect", () => {
 
 describe("diff", () => {
   test("exits with 0 for equal libraries", async () => {
-    expect(await clcforge(["diff", "a.bc", "a.bc"], { cwd })).toMatchObject({ exitCode: 0, stdout: "The libraries are equal." });
+    expect(await clcforge(["diff", "a.bc", "a.bc"], { cwd })).toMatchObject({
+      exitCode: 0,
+      stdout: "The libraries are equal.",
+    });
   });
 
   test("exits with 1 and gives a summary, then the differences", async () => {
     const { exitCode, stdout } = await clcforge(["diff", "a.bc", "b.bc"], { cwd });
-    expect(stdout).toMatch(/^The libraries differ:\n {2}exports added: 1\n {2}exports removed: 1\n {2}exports with changed body: 1\n/);
+    expect(stdout).toMatch(
+      /^The libraries differ:\n {2}exports added: 1\n {2}exports removed: 1\n {2}exports with changed body: 1\n/,
+    );
     expect(stdout).toMatch(/cos\(float\), from line \d+\n {4}- .*1\.0.*\n {4}\+ .*2\.0/);
     expect(exitCode).toBe(1);
     const { symbols } = JSON.parse((await clcforge(["diff", "a.bc", "b.bc", "--json"], { cwd })).stdout);
@@ -167,8 +187,15 @@ test.each([
   ["none.bc", "there is no such file"],
   [".", "it is a folder"],
 ])("%s gets one line with the cause", async (file, cause) => {
-  for (const args of [["inspect", file], ["diff", "a.bc", file]]) {
-    expect(await clcforge(args, { cwd })).toMatchObject({ exitCode: 2, stdout: "", stderr: `clcforge: cannot read '${file}': ${cause}` });
+  for (const args of [
+    ["inspect", file],
+    ["diff", "a.bc", file],
+  ]) {
+    expect(await clcforge(args, { cwd })).toMatchObject({
+      exitCode: 2,
+      stdout: "",
+      stderr: `clcforge: cannot read '${file}': ${cause}`,
+    });
   }
 });
 

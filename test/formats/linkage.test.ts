@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { rewriteLinkage } from "../../cli/formats/linkage.ts";
 import { llvmPrefix } from "../support/llvm.ts";
 import { linkageContract, rewrite } from "./linkage-contract.ts";
 import { assemble, compile, disassemble, sampleSource } from "./samples.ts";
@@ -15,6 +16,17 @@ test("other named metadata stays, and a module without functions works", () => {
   const result = disassemble(rewrite(assemble(text)));
   expect(result).toContain("@x = linkonce_odr global i32 1");
   expect(result).toContain("!a = !{!0}\n!b = !{!0}\n");
+});
+
+test("excepted definitions keep their linkage", () => {
+  const input = assemble(
+    "@x = global i32 1\n@y = global i32 1\ndefine void @f() { ret void }\ndefine void @g() { ret void }",
+  );
+  const text = disassemble(
+    rewriteLinkage(input, { linkage: "linkonce_odr", dropNamedMetadata: [], except: new Set(["x", "g"]) }),
+  );
+  for (const line of ["@x = global", "@y = linkonce_odr global", "define linkonce_odr void @f", "define void @g"])
+    expect(text).toContain(line);
 });
 
 test("foreign and truncated input is refused", () => {
