@@ -1,8 +1,32 @@
 import type { Command } from "commander";
-import { cacheStats } from "../index.ts";
-import { type Flags, printJson, withCommon } from "./options.ts";
+import { type CacheStats, cacheStats, pruneCache, type PruneOptions } from "../index.ts";
+import { sizeText } from "../support/size.ts";
+import { type Flags, parseSize, printJson, withCommon } from "./options.ts";
+
+function summary({ folder, files, bytes, limit }: CacheStats): string {
+  return `${folder}: ${sizeText(bytes)} in ${files} files; the limit is ${sizeText(limit)}\n`;
+}
 
 export function addCache(program: Command): void {
-  const cache = program.command("cache").description("look after the cache");
-  withCommon(cache.command("stats")).action((flags: Flags) => printJson(cacheStats(flags)));
+  const cache = program
+    .command("cache")
+    .description("show the cache's size, or shrink it")
+    .addHelpText("after", "\nEach build keeps the cache under CLCFORGE_CACHE_SIZE (default: 2G).");
+
+  withCommon(cache.command("stats"))
+    .description("show where the cache is, and how large")
+    .action((flags: Flags) => {
+      const stats = cacheStats(flags);
+      if (flags.json) printJson(stats);
+      else process.stdout.write(summary(stats));
+    });
+
+  withCommon(cache.command("prune"))
+    .description("remove the least recently used results, and what killed builds left")
+    .option("--max-size <size>", "how much to keep; 0 empties the cache (default: the limit)", parseSize)
+    .action((flags: Flags & PruneOptions) => {
+      const result = pruneCache(flags);
+      if (flags.json) printJson(result);
+      else process.stdout.write(`removed ${sizeText(result.removed.bytes)}\n${summary(result)}`);
+    });
 }

@@ -1,6 +1,6 @@
 // The second level of a key: the headers that an action read, and the places where each was sought first.
 import { posix } from "node:path";
-import type { Digest } from "../support/digest.ts";
+import { type Digest, digestOf } from "../support/digest.ts";
 import type { FileView } from "../support/file-view.ts";
 import { type Mounts, realPathOf } from "../support/mounts.ts";
 import type { Action } from "./action.ts";
@@ -18,16 +18,30 @@ export interface HeaderList {
 
 export interface HeaderState {
   readonly facts: Facts;
-  /** The real paths of the files that the facts are about. */
+  /** The real paths that must hold still while the tool runs, for the facts to be true of its result. */
   readonly files: readonly string[];
 }
 
-const telltale = /\b__(?:DATE|TIME|TIMESTAMP)__\b|\b__has_(?:include|include_next|embed)\s*\(\s*(?:[<"]([^>"\n]+))?/g;
+/** What one file that a tool read brings to a list. */
+interface Reading {
+  readonly isOutside: boolean;
+  readonly folder: string;
+  readonly asked: readonly string[];
+}
+
+/** The clock, a question about a file, or a macro that stands for such a question. */
+const clangTelltale =
+  /\b__(?:DATE|TIME|TIMESTAMP)__\b|\b__has_(?:include|include_next|embed)\s*\(\s*(?:[<"]([^>"\n]+))?|\bdefine[ \t]+\w+[ \t]+__has_(?:include|include_next|embed)\b(?!\s*\()/g;
+/** m4 reports neither a file that it sought in vain, nor what a shell read for it. */
+const m4Telltale = /\b(?:m4_)?(?:sinclude|e?syscmd)\(/g;
 
 export class Headers {
   readonly #view: FileView;
   readonly #mounts: Mounts;
-  readonly #questions = new Map<Digest, string[] | undefined>();
+  // The view is fixed for a build, so each answer is too.
+  readonly #readings = new Map<string, Reading | undefined>();
+  readonly #lists = new Map<Digest, HeaderList>();
+  readonly #states = new WeakMap<HeaderList, HeaderState | undefined>();
 
   constructor(view: FileView, mounts: Mounts) {
     this.#view = view;
@@ -36,31 +50,40 @@ export class Headers {
 
   /** Undefined if the result depends on something that no list can name, and so must not be cached. */
   listOf(
-    { includes, inputs }: Action,
+    { includes, inputs, args }: Action,
     included: readonly string[],
     readStaged: (path: string) => Buffer,
   ): HeaderList | undefined {
-    const { source, searchPath } = includes!;
-    const read = [...new Set(source ? [source, ...included] : included)];
-    const asked = new Set<string>();
-    for (const path of read) {
-      const real = this.#real(path);
-      if (real ? !this.#view.isFile(real) : !inputs.includes(path)) return undefined;
-      const questions = real ? this.#questionsOf(real) : questionsIn(readStaged(path));
-      if (!questions) return undefined;
-      for (const name of questions) asked.add(name);
+    const { source, searchPath, format } = includes!;
+    const telltale = format === "m4" ? m4Telltale : clangTelltale;
+    const askedByFlags = questionsIn(args.join("\n"), telltale);
+    if (!askedByFlags) return undefined;
+    const [headers, includers, asked] = [new Set<string>(), new Set<string>(), new Set(askedByFlags)];
+    for (const path of source ? [source, ...included] : included) {
+      const reading = this.#readingOf(path, telltale, () => (inputs.includes(path) ? readStaged(path) : undefined));
+      if (!reading) return undefined;
+      for (const name of reading.asked) asked.add(name);
+      if (!reading.isOutside) continue;
+      includers.add(reading.folder);
+      if (path !== source) headers.add(path);
     }
-    const isOutside = (path: string): boolean => this.#real(path) !== undefined;
-    return {
-      headers: read.filter((path) => path !== source && isOutside(path)).sort(),
-      searchPath: searchPath.filter(isOutside),
-      includers: [...new Set(read.map(posix.dirname))].filter(isOutside).sort(),
+    const list = {
+      headers: [...headers].sort(),
+      searchPath: searchPath.filter((folder) => this.#real(folder) !== undefined),
+      includers: [...includers].sort(),
       asked: [...asked].sort(),
     };
+    const digest = digestOf(JSON.stringify(list));
+    return this.#lists.get(digest) ?? this.#lists.set(digest, list).get(digest);
   }
 
   /** Undefined if one of the headers is gone. A place that is absent has no fact, so one that appears adds one. */
-  stateOf({ headers, searchPath, includers, asked }: HeaderList): HeaderState | undefined {
+  stateOf(list: HeaderList): HeaderState | undefined {
+    if (!this.#states.has(list)) this.#states.set(list, this.#look(list));
+    return this.#states.get(list);
+  }
+
+  #look({ headers, searchPath, includers, asked }: HeaderList): HeaderState | undefined {
     const facts: Record<string, string> = {};
     const files: string[] = [];
     for (const header of headers) {
@@ -92,25 +115,38 @@ export class Headers {
         });
       }
     }
-    for (const name of asked) seek(name, places.length);
-    return { facts, files };
+    for (const name of asked) {
+      seek(name, places.length);
+      // Had it come or gone while the tool ran, no list of includes would tell, but its folder's stamp does.
+      for (const { real } of places) files.push(this.#nearestFolder(`${real}/${name}`));
+    }
+    return { facts, files: [...new Set(files)] };
   }
 
   #real(path: string): string | undefined {
     return realPathOf(this.#mounts, path);
   }
 
-  #questionsOf(real: string): string[] | undefined {
-    const digest = this.#view.digest(real);
-    if (!this.#questions.has(digest)) this.#questions.set(digest, questionsIn(this.#view.bytes(real)));
-    return this.#questions.get(digest);
+  #nearestFolder(path: string): string {
+    const folder = posix.dirname(path);
+    return folder === path || this.#view.isFolder(folder) ? folder : this.#nearestFolder(folder);
+  }
+
+  #readingOf(path: string, telltale: RegExp, readStaged: () => Buffer | undefined): Reading | undefined {
+    const key = telltale === m4Telltale ? `m4:${path}` : path;
+    if (this.#readings.has(key)) return this.#readings.get(key);
+    const real = this.#real(path);
+    const bytes = real === undefined ? readStaged() : this.#view.isFile(real) ? this.#view.bytes(real) : undefined;
+    const asked = bytes && questionsIn(bytes.toString("latin1"), telltale);
+    const reading = asked && { isOutside: real !== undefined, folder: posix.dirname(path), asked };
+    // Whether a staged file is an input differs from action to action.
+    if (real !== undefined) this.#readings.set(key, reading);
+    return reading;
   }
 }
 
-/** Undefined for a file that reads the clock, or asks about a file that we cannot name. */
-function questionsIn(bytes: Buffer): string[] | undefined {
-  const names = Array.from(bytes.toString("latin1").matchAll(telltale), (match) => match[1]);
-  return names.every((name) => name !== undefined && /^[^/\x80-\xff][^\x80-\xff]*$/.test(name))
-    ? (names as string[])
-    : undefined;
+/** Undefined for a text that reads the clock, or asks about a file that we cannot name. */
+function questionsIn(text: string, telltale: RegExp): string[] | undefined {
+  const names = Array.from(text.matchAll(telltale), (match) => match[1]);
+  return names.every((name) => name !== undefined && /^(?!\/)[ -~]+$/.test(name)) ? (names as string[]) : undefined;
 }

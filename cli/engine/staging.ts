@@ -2,9 +2,10 @@
 // no key or output depends on where they lie.
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { BuildError, errorMessage } from "../support/errors.ts";
-import type { Mounts } from "../support/mounts.ts";
+import { temporaryFolder } from "../support/leftovers.ts";
+import { type Mounts, realPathOf } from "../support/mounts.ts";
 
 export class Staging {
   readonly mounts: Mounts;
@@ -22,6 +23,8 @@ export class Staging {
 
   /** The real place of a staged file, with its folder made. */
   place(path: string): string {
+    const outside = realPathOf(this.mounts, path);
+    if (outside !== undefined) return outside;
     const real = join(this.root, path);
     const folder = dirname(real);
     if (!this.#folders.has(folder)) mkdirSync(folder, { recursive: true });
@@ -30,7 +33,12 @@ export class Staging {
   }
 
   write(path: string, data: string | Uint8Array): void {
-    writeFileSync(this.place(path), data);
+    const real = this.place(path);
+    try {
+      writeFileSync(real, data);
+    } catch (error) {
+      throw unusable(error);
+    }
   }
 
   /** A new folder outside the root, for a runner's own files. */
@@ -45,14 +53,18 @@ export class Staging {
   #open(): string {
     if (this.#base) return this.#base;
     try {
-      this.#base = mkdtempSync(resolve(tmpdir(), `clcforge-${process.pid}-`));
+      this.#base = temporaryFolder();
       mkdirSync(this.root);
       for (const [name, folder] of Object.entries(this.mounts)) symlinkSync(folder, join(this.root, name));
     } catch (error) {
-      throw new BuildError(
-        `cannot work in the temporary folder '${tmpdir()}' (${errorMessage(error)}); set TMPDIR to another`,
-      );
+      throw unusable(error);
     }
     return this.#base;
   }
+}
+
+function unusable(error: unknown): BuildError {
+  return new BuildError(
+    `cannot work in the temporary folder '${tmpdir()}' (${errorMessage(error)}); set TMPDIR to another`,
+  );
 }

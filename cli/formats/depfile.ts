@@ -1,10 +1,18 @@
 // The lists in which tools name the files that they read.
 
-/** The prerequisites of the first rule in a Make fragment, as clang and gcc write it. */
+/** The prerequisites of every rule in a Make fragment. A line that is no rule counts whole: better too many than too few. */
 export function parseMakeDepfile(text: string): string[] {
-  const rule = text.replace(/\\\r?\n/g, " ").split(/\r?\n/, 1)[0]!;
-  const words = (rule.match(/(?:\\[ #]|[^ ])+/g) ?? []).map((word) => word.replace(/\\([ #])|\$(\$)/g, "$1$2"));
-  return words.slice(words.findIndex((word) => word.endsWith(":")) + 1);
+  const lines = text.replace(/\\\r?\n/g, " ").split(/\r?\n/);
+  return lines.flatMap((line) => {
+    if (/^\s*#/.test(line)) return [];
+    // A backslash is special only before a space or a #, where a run of them is doubled.
+    const words = (line.match(/(?:\\\\|\\ |[^ \t])+/g) ?? []).map((word) =>
+      word.replace(/(\\+)([ #]?)|\$\$/g, (whole, run?: string, escaped?: string) =>
+        !run ? "$" : escaped ? run.slice(0, escaped === " " ? run.length >> 1 : -1) + escaped : whole,
+      ),
+    );
+    return words.slice(words.findIndex((word) => word.endsWith(":")) + 1);
+  });
 }
 
 /** The files in the output of `m4 --debug=i`. */

@@ -31,18 +31,18 @@ export function parseCMakeList(text: string, file: string, functions: CMakeFunct
     return text.split(";").flatMap((part) => (part ? [{ text: part, line }] : []));
   };
   const readSources = (call: CMakeCall): ListEntry[] => {
-    const files: CMakeArgument[] = [];
+    const files: CMakeArgument[][] = [];
     let base = ".";
     let keyword: string | undefined;
     for (const argument of call.args.slice(1)) {
       if (["FILES", "BASE_DIR"].includes(argument.text)) keyword = argument.text;
-      else if (keyword === "FILES") files.push(...literals(argument));
+      else if (keyword === "FILES") files.push(literals(argument));
       else if (keyword === "BASE_DIR" && ownFolder.test(argument.text)) {
         base = literals({ ...argument, text: argument.text.replace(ownFolder, ".") })[0]!.text;
         keyword = undefined;
       } else throw refuse(argument.line, `'${argument.text}'`);
     }
-    return files.map((entry) => ({ ...entry, base }));
+    return files.flat().map((entry) => ({ ...entry, base }));
   };
 
   const list: CMakeList = { entries: [], options: [] };
@@ -52,8 +52,9 @@ export function parseCMakeList(text: string, file: string, functions: CMakeFunct
     else if (call.name === "endif" && openConditions.length > 0) openConditions.pop();
     else if (openConditions.length > 0) {
       if (!onlyPicksFolder(call)) throw refuse(call.line, `${call.name}() under a condition`);
-    } else if (call.name === functions.sources) list.entries.push(...readSources(call));
-    else if (call.name === functions.options && call.args[0]) {
+    } else if (call.name === functions.sources) {
+      for (const entry of readSources(call)) list.entries.push(entry);
+    } else if (call.name === functions.options && call.args[0]) {
       const texts = (args: readonly CMakeArgument[]): string[] => args.flatMap(literals).map(({ text }) => text);
       list.options.push({ flags: texts(call.args.slice(0, 1)), files: texts(call.args.slice(1)) });
     } else if (call.name !== "message") throw refuse(call.line, `${call.name}()`);

@@ -6,6 +6,7 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  visit,
 } from "jsonc-parser";
 import type * as z from "zod";
 import { InputError } from "../support/errors.ts";
@@ -14,6 +15,9 @@ import { suggestion } from "../support/suggest.ts";
 import { type Description, descriptionSchema } from "./schema.ts";
 
 export type KeyPath = readonly PropertyKey[];
+
+const deepestNesting = 64;
+const longestString = 16384;
 
 export class DescriptionFile {
   readonly path: string;
@@ -24,14 +28,12 @@ export class DescriptionFile {
   constructor(view: FileView, path: string) {
     this.path = path;
     this.#text = view.text(path);
+    this.#refuseExcess();
     const errors: ParseError[] = [];
     const tree = parseTree(this.#text, errors, { allowTrailingComma: true });
     if (errors[0] || !tree) {
-      const cause = errors[0]
-        ? printParseErrorCode(errors[0].error)
-            .replace(/\B[A-Z]/g, " $&")
-            .toLowerCase()
-        : "empty";
+      const words = errors[0] ? printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&") : "empty";
+      const cause = words.toLowerCase().replace("invalid escape character", "$&; write a path with /");
       throw new InputError(`${this.#place(errors[0]?.offset ?? 0)}: not valid JSON: ${cause}`);
     }
     this.#tree = tree;
@@ -50,7 +52,25 @@ export class DescriptionFile {
   }
 
   #place(offset: number): string {
-    return `${this.path}:${this.#text.slice(0, offset).split("\n").length}`;
+    return `${this.path}:${this.#text.slice(0, offset).split(/\r\n?|\n/).length}`;
+  }
+
+  /** Before the parser proper, which recurses. */
+  #refuseExcess(): void {
+    const refuse = (offset: number, message: string): never => {
+      throw new InputError(`${this.#place(offset)}: ${message}`);
+    };
+    let depth = 0;
+    const enter = (offset: number): void => {
+      if (++depth > deepestNesting) refuse(offset, `nested more than ${deepestNesting} deep; is a bracket unclosed?`);
+    };
+    const leave = (): void => void depth--;
+    const measure = (_: unknown, offset: number, length: number): void => {
+      if (length > longestString)
+        refuse(offset, `a string is longer than ${longestString} characters; put it in a file`);
+    };
+    const nesting = { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave };
+    visit(this.#text, { ...nesting, onObjectProperty: measure, onLiteralValue: measure });
   }
 
   #refuseRepeatedKeys(node: Node): void {

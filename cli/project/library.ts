@@ -109,6 +109,9 @@ function libraryOf(target: Target, device: string | undefined, settings: Setting
   const name = device ? `${device}-${target.name}` : target.name;
   const ending = settings.steps?.includes("spirv") ? ".spv" : ".bc";
   const aliases = device ? settings.devices![device]! : [];
+  // These become the names of files and folders too.
+  const { generators, layers, inliningMacro } = settings;
+  for (const key of [...Object.keys({ ...generators, ...layers }), inliningMacro?.header ?? []].flat()) confined(key);
   return {
     name: fileName(name),
     target,
@@ -125,8 +128,12 @@ function fileName(template: string, alias?: string): string {
     if (reference === "alias" && alias) return alias;
     throw new InputError(`'{${reference}}' has no meaning in the file name '${template}'`);
   });
+  return confined(name);
+}
+
+function confined(name: string): string {
   if (name.split("/").some((part) => /^\.{0,2}$|\0/.test(part))) {
-    throw new InputError(`the file name '${name}' must stay under the output folder: no leading /, no . or ..`);
+    throw new InputError(`the file name '${name}' must stay under its folder: no leading /, no . or ..`);
   }
   return name;
 }

@@ -11,7 +11,7 @@ export interface ListEntry {
 export function parseSourceList(text: string): ListEntry[] {
   return text.split(/\r\n?|\n/).flatMap((raw, index) => {
     const entry = raw
-      .replace(/(^|\s)#.*/, "")
+      .replace(/(^|\s)#.*/s, "")
       .trim()
       .replaceAll("\\", "/");
     return entry ? [{ text: entry, base: ".", line: index + 1 }] : [];

@@ -26,6 +26,9 @@ export interface Target {
   readonly origin: Patch;
 }
 
+const mostTargets = 4096;
+const deepestFamily = 64;
+
 function collect(files: readonly DescriptionFile[], section: "families" | "targets"): Map<string, Patch[]> {
   const patches = new Map<string, Patch[]>();
   for (const file of files) {
@@ -42,19 +45,33 @@ function latest<K extends keyof TargetPatch>(patches: readonly Patch[], key: K):
   return patches.map(({ value }) => (value as TargetPatch)[key]).findLast((value) => value !== undefined);
 }
 
-function withFamilies(own: readonly Patch[], families: Map<string, Patch[]>, below: readonly string[] = []): Patch[] {
-  const inherited = [latest(own, "extends") ?? []].flat().flatMap((name) => {
-    const { file, key } = own.findLast(({ value }) => "extends" in value)!;
-    const family = families.get(name);
-    if (!family) throw file.error([...key, "extends"], `unknown family '${name}'${suggestion(name, families.keys())}`);
-    if (below.includes(name))
-      throw file.error([...key, "extends"], `families form a cycle: ${[...below, name].join(" -> ")}`);
-    return withFamilies(family, families, [...below, name]);
-  });
-  return [...new Set([...inherited, ...own])];
+function withFamilies(own: readonly Patch[], families: Map<string, Patch[]>): Patch[] {
+  const applied = new Set<Patch>();
+  const visit = (patches: readonly Patch[], below: readonly string[]): void => {
+    // Reached twice, a family keeps its first place.
+    if (applied.has(patches[0]!)) return;
+    for (const name of [latest(patches, "extends") ?? []].flat()) {
+      const { file, key } = patches.findLast(({ value }) => "extends" in value)!;
+      const refusal = (message: string): InputError => file.error([...key, "extends"], message);
+      const family = families.get(name);
+      if (!family) throw refusal(`unknown family '${name}'${suggestion(name, families.keys())}`);
+      if (below.includes(name)) throw refusal(`families form a cycle: ${[...below, name].join(" -> ")}`);
+      if (below.length >= deepestFamily) throw refusal(`families extend each other more than ${deepestFamily} deep`);
+      visit(family, [...below, name]);
+    }
+    for (const patch of patches) applied.add(patch);
+  };
+  visit(own, []);
+  return [...applied];
 }
 
-function matrixRows(matrix: TargetPatch["matrix"] = {}): Variables[] {
+/** `room` is how many more targets there may be. */
+function matrixRows(matrix: TargetPatch["matrix"] = {}, room: number): Variables[] {
+  const count = Array.isArray(matrix)
+    ? matrix.length
+    : Object.values(matrix).reduce((product, values) => product * values.length, 1);
+  if (count > room)
+    throw new InputError(`this makes more than ${mostTargets} targets in all; list the rows that you need`);
   if (Array.isArray(matrix)) return matrix;
   return Object.entries(matrix).reduce<Variables[]>(
     (rows, [name, values]) => rows.flatMap((row) => values.map((value) => ({ ...row, [name]: value }))),
@@ -84,7 +101,7 @@ export function listTargets(files: readonly DescriptionFile[]): Target[] {
   for (const [template, own] of collect(files, "targets")) {
     const origin = own.at(-1)!;
     const patches = [...withFamilies(own, families), ...everyTarget];
-    for (const variables of matrixRows(latest(own, "matrix"))) {
+    for (const variables of blaming(origin, () => matrixRows(latest(own, "matrix"), mostTargets - targets.size))) {
       const name = blaming(origin, () => fillVariables(template, variables));
       if (!/^\w[\w.+-]*$/.test(name) || name === "all") {
         throw origin.file.error(origin.key, `'${name}' cannot name a target; use letters, digits and _ . + -`);

@@ -7,15 +7,23 @@ export type Variables = Readonly<Record<string, string | number>>;
 const placeholder = /\{\{([A-Za-z_]\w*(?::[^{}]*)?)\}\}|\{([A-Za-z_]\w*)(?::([^{}]+))?\}/g;
 const references = ["src", "config", "input", "output", "depfile", "alias"];
 const deepestNesting = 16;
+const mostExpansion = 32768;
 
-export function fillVariables(text: string, variables: Variables, depth = 0): string {
-  if (!text.includes("{")) return text;
-  if (depth > deepestNesting) throw new InputError(`the variables in '${text}' form a cycle`);
-  return text.replace(placeholder, (whole, escaped?: string, name?: string, argument?: string) => {
-    if (escaped !== undefined || argument !== undefined || references.includes(name!)) return whole;
-    if (Object.hasOwn(variables, name!)) return fillVariables(String(variables[name!]), variables, depth + 1);
-    throw new InputError(`unknown variable '${name}' in '${text}'${suggestion(name!, Object.keys(variables))}`);
-  });
+export function fillVariables(template: string, variables: Variables): string {
+  // Variables that each name the next several times would otherwise take any time and memory.
+  let room = mostExpansion;
+  const fill = (text: string, depth: number): string => {
+    if ((room -= text.length) < 0)
+      throw new InputError(`the variables in '${template}' expand to more than ${mostExpansion} characters`);
+    if (!text.includes("{")) return text;
+    if (depth > deepestNesting) throw new InputError(`the variables in '${text}' form a cycle`);
+    return text.replace(placeholder, (whole, escaped?: string, name?: string, argument?: string) => {
+      if (escaped !== undefined || argument !== undefined || references.includes(name!)) return whole;
+      if (Object.hasOwn(variables, name!)) return fill(String(variables[name!]), depth + 1);
+      throw new InputError(`unknown variable '${name}' in '${text}'${suggestion(name!, Object.keys(variables))}`);
+    });
+  };
+  return fill(template, 0);
 }
 
 /** Fills every string in a value, but no key. */

@@ -5,6 +5,7 @@ import type { FileView } from "../support/file-view.ts";
 import { type Mounts, realPathOf } from "../support/mounts.ts";
 
 const longestLink = 1024;
+const longestPath = 2048;
 
 export class Tree {
   readonly view: FileView;
@@ -21,7 +22,9 @@ export class Tree {
   }
 
   /** The staged form of a path in a description. */
-  staged(path: string): string {
+  staged(written: string): string {
+    // A backslash separates folders, as in a list, unless it escapes a glob's bracket.
+    const path = written.replace(/\\(?![[\](){}])/g, "/");
     const staged = path.startsWith("/")
       ? path
       : /^\{(src|config)\}/.test(path)
@@ -40,6 +43,8 @@ export class Tree {
 
   /** The same file by a path with no `..` and no link among its folders, where the mount holds one. */
   canonical(staged: string): string {
+    if (staged.length > longestPath)
+      throw new InputError(`the path '${staged.slice(0, 60)}...' is longer than ${longestPath} characters`);
     return `${this.canonicalFolder(posix.dirname(staged))}/${posix.basename(staged)}`;
   }
 

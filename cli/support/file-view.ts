@@ -1,11 +1,12 @@
 // The disk as one build sees it. Every look is remembered with the file's stamp, so that we can tell
 // whether a file changed under a running tool, and next time whether anything changed at all.
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { type Digest, digestOfFile } from "./digest.ts";
 import { errorMessage, InputError } from "./errors.ts";
+import { currentStamp, routedSince, settlingTime, type Stamp, stampOf, statOrNothing } from "./stamp.ts";
 
-/** A file's identity, size and times. */
-export type Stamp = string;
+export { currentStamp, type Stamp };
 export type KnownDigests = Record<string, readonly [Stamp, Digest]>;
 
 interface Sight {
@@ -13,32 +14,12 @@ interface Sight {
   readonly kind: "file" | "folder" | "other" | "absent";
   readonly size: number;
   /** From this time on, a further write is sure to change the stamp. */
-  readonly settledAt: number;
+  settledAt: number;
   readonly seenAt: number;
 }
 
-function statOrNothing(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-function stampOf(stats: Stats | undefined): Stamp {
-  return stats ? `${stats.dev}:${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : "absent";
-}
-
-export function currentStamp(path: string): Stamp {
-  return stampOf(statOrNothing(path));
-}
-
-/** Two writes within one tick of the file system's clock share a time: two seconds on coarse ones, else a jiffy. */
-function settlingTime({ ctimeMs }: Stats): number {
-  return ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 20);
-}
-
-const utf8 = new TextDecoder("utf-8", { fatal: true });
+/** The largest list or description. libclc's are under 30 KiB. */
+const largestText = 2 ** 20;
 
 export class FileView {
   readonly #sights = new Map<string, Sight>();
@@ -87,12 +68,12 @@ export class FileView {
   }
 
   text(path: string): string {
+    if (this.size(path) > largestText)
+      throw new InputError(`'${path}' is larger than 1 MiB, the limit for a list or description; split it up`);
     const bytes = this.bytes(path);
-    try {
-      return utf8.decode(bytes);
-    } catch {
-      throw new InputError(`'${path}' is not UTF-8 text; save it as UTF-8`);
-    }
+    // UTF-16 without a byte-order mark is valid UTF-8, full of zeros.
+    if (!isUtf8(bytes) || bytes.includes(0)) throw new InputError(`'${path}' is not UTF-8 text; save it as UTF-8`);
+    return new TextDecoder().decode(bytes);
   }
 
   digest(path: string): Digest {
@@ -108,7 +89,10 @@ export class FileView {
   /** Whether a tool that started at this time, and has ended, is sure to have read what this view shows. */
   heldStillSince(path: string, time: number): boolean {
     const sight = this.#see(path);
-    const still = sight.settledAt <= Math.min(time, sight.seenAt) && currentStamp(path) === sight.stamp;
+    const own = statOrNothing(path, lstatSync);
+    const stamp = own?.isSymbolicLink() ? currentStamp(path) : stampOf(own);
+    const still =
+      sight.settledAt <= Math.min(time, sight.seenAt) && stamp === sight.stamp && routedSince(path, own) <= time;
     if (!still) this.#disturbed = true;
     return still;
   }
@@ -149,9 +133,12 @@ export class FileView {
 
   #reading<T>(path: string, read: () => T): T {
     // The stamp comes first: taken after the read, it could vouch for contents that we never saw.
-    this.#see(path);
+    const sight = this.#see(path);
     try {
-      return read();
+      const contents = read();
+      // A link can be turned back, and the old stamp would then vouch for another file's contents.
+      if (currentStamp(path) !== sight.stamp) sight.settledAt = Infinity;
+      return contents;
     } catch (error) {
       throw new InputError(`cannot read '${path}' (${errorMessage(error)})`);
     }

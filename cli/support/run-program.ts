@@ -27,6 +27,8 @@ export interface Exit {
 }
 
 const outputLimit = 4 << 20;
+/** For standard output that is the result. */
+const resultLimit = 256 << 20;
 const defaultSeconds = 120;
 
 /** The variables that a tool inherits. They only find programs and libraries, and fingerprints cover what they find. */
@@ -74,6 +76,9 @@ export async function runProgram({ command, cwd, env, input, stdout, limits, sig
     timedOut = true;
     killGroup();
   }, seconds * 1000);
+  let resultSize = 0;
+  if (stdout !== undefined)
+    child.stdout?.on("data", (chunk: Buffer) => (resultSize += chunk.length) > resultLimit && killGroup());
   // A grandchild would otherwise hold the pipes open.
   child.once("exit", killGroup);
   signal?.addEventListener("abort", killGroup);
@@ -82,10 +87,10 @@ export async function runProgram({ command, cwd, env, input, stdout, limits, sig
   signal?.removeEventListener("abort", killGroup);
 
   const output = [result.stdout, result.stderr].filter((text) => typeof text === "string").join("");
-  if (!result.failed) return { output };
+  if (!result.failed && resultSize <= resultLimit) return { output };
   if (signal?.aborted) throw new InterruptedError();
   if (timedOut) return { output, failure: `was stopped after ${seconds} s; --time-limit allows more` };
-  if (result.isMaxBuffer)
+  if (result.isMaxBuffer || resultSize > resultLimit)
     return { output: `${output.slice(0, 4000)}\n`, failure: "was stopped for flooding its output" };
   if (result.signal) return { output, failure: `was killed by ${result.signal}` };
   if (result.exitCode) return { output, failure: `exited with status ${result.exitCode}` };

@@ -1,27 +1,72 @@
 // The cache folder: blobs named by their digest, and sealed records named by a key. It knows nothing of what they mean.
 // Whatever is damaged reads as absent, and a store that cannot be written only costs time.
-import { existsSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { type Digest, digestOf } from "./digest.ts";
-import { errorMessage } from "./errors.ts";
-import { writeWhole } from "./write-file.ts";
+import { errorMessage, InputError } from "./errors.ts";
+import { bytesOnDisk, entriesIn, type Entry, type EntryKind, evict, totalBytes } from "./eviction.ts";
+import { sweep } from "./leftovers.ts";
+import { bytesOf } from "./size.ts";
+import { statOrNothing } from "./stamp.ts";
+import { partialPrefix, replaceFrom } from "./write-file.ts";
 
 /** Raise it when the meaning of any record changes: the older folder is then never read. */
 const layout = "v1";
 
+const defaultLimit = 2 * 2 ** 30;
+/** A full cache is cut to this share of its limit, so that the next builds need not walk it again. */
+const shareKept = 0.8;
+const minute = 60_000;
+/** An entry's time is its last use, to within this much: builds in quick succession write no times. */
+const useResolution = 10 * minute;
+/** The running total misses what killed builds wrote last, and what two builds added at the same moment. */
+const recountAfter = 24 * 60 * minute;
+const bytesBetweenTallies = 16 * 2 ** 20;
+
+/** Spares each build a walk through the whole folder. */
+interface Tally {
+  readonly bytes: number;
+  readonly countedAt: number;
+}
+
+const tallyKey = digestOf("tally");
+
 export function cacheFolder(chosen: string | undefined): string {
   const { CLCFORGE_CACHE_DIR, XDG_CACHE_HOME } = process.env;
-  return resolve(chosen || CLCFORGE_CACHE_DIR || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "clcforge"));
+  return resolve(chosen || CLCFORGE_CACHE_DIR || join(XDG_CACHE_HOME || join(home(), ".cache"), "clcforge"));
+}
+
+/** A container's user may have none, and then gets the warning for a cache that cannot be made. */
+function home(): string {
+  try {
+    return homedir();
+  } catch {
+    return "/nonexistent";
+  }
+}
+
+export function cacheLimit(): number {
+  const text = process.env.CLCFORGE_CACHE_SIZE;
+  const limit = text ? bytesOf(text) : defaultLimit;
+  if (limit === undefined)
+    throw new InputError(`CLCFORGE_CACHE_SIZE: expected a size such as 512M or 8G, not '${text}'`);
+  return limit;
 }
 
 export class Store {
   readonly folder: string;
+  readonly #root: string;
+  readonly #partials: string;
+  readonly #limit = cacheLimit();
   readonly #warn: (message: string) => void;
   #writable = true;
+  #untallied = 0;
 
   constructor(folder: string, warn: (message: string) => void) {
     this.folder = folder;
+    this.#root = `${folder}/${layout}`;
+    this.#partials = `${this.#root}/partial`;
     this.#warn = warn;
   }
 
@@ -31,7 +76,7 @@ export class Store {
   }
 
   writeBlob(data: string | Uint8Array, digest: Digest = digestOf(data)): Digest {
-    this.#write("blobs", digest, data);
+    this.#add("blobs", digest, data);
     return digest;
   }
 
@@ -43,41 +88,96 @@ export class Store {
   }
 
   writeRecord(key: Digest, value: unknown): void {
-    const body = JSON.stringify(value);
-    this.#write("records", key, seal(key, body) + body);
+    this.#add("records", key, sealed(key, value));
   }
 
-  /** Called when a build has written its results. */
-  close(): void {}
-
-  #path(kind: string, name: Digest): string {
-    return `${this.folder}/${layout}/${kind}/${name.slice(0, 2)}/${name}`;
+  /** Called when a build has written its results. Brings the store back under its limit. */
+  close(): void {
+    const tally = this.#tally();
+    const isRecent = tally && Math.abs(Date.now() - tally.countedAt) < recountAfter;
+    if (isRecent && tally.bytes <= this.#limit) return sweep(this.#partials, partialPrefix);
+    const entries = this.entries();
+    this.prune(totalBytes(entries) > this.#limit || isRecent ? this.#limit * shareKept : this.#limit, entries);
   }
 
-  #read(kind: string, name: Digest): Buffer | undefined {
+  entries(): Entry[] {
+    return entriesIn(this.#root).filter(({ name }) => name !== tallyKey);
+  }
+
+  /** Gives the entries that remain. */
+  prune(limit: number, entries: readonly Entry[] = this.entries()): readonly Entry[] {
+    sweep(this.#partials, partialPrefix);
+    const kept = evict(entries, limit);
+    if (entries.length > 0) this.#writeTally({ bytes: totalBytes(kept), countedAt: Date.now() });
+    return kept;
+  }
+
+  /** Undefined if the store has not been counted. */
+  #tally(): Tally | undefined {
+    const before = this.readRecord<Tally>(tallyKey);
+    const now = before && { ...before, bytes: before.bytes + this.#untallied };
+    this.#untallied = 0;
+    if (now && now.bytes !== before.bytes) this.#writeTally(now);
+    return now;
+  }
+
+  #writeTally(tally: Tally): void {
+    this.#write("records", tallyKey, sealed(tallyKey, tally));
+  }
+
+  #path(kind: EntryKind, name: Digest): string {
+    return `${this.#root}/${kind}/${name.slice(0, 2)}/${name}`;
+  }
+
+  #read(kind: EntryKind, name: Digest): Buffer | undefined {
     const path = this.#path(kind, name);
+    // A cold build misses thousands of times, and an exception costs more than this look.
+    const stats = statOrNothing(path);
+    if (!stats?.isFile()) return undefined;
+    let data: Buffer | undefined;
     try {
-      // A cold build misses thousands of times, and an exception costs more than this look.
-      return existsSync(path) ? readFileSync(path) : undefined;
+      data = readFileSync(path);
+      const now = Date.now();
+      if (Math.abs(now - stats.mtimeMs) > useResolution) utimesSync(path, now / 1000, now / 1000);
     } catch {
-      return undefined;
+      // A prune took it, or the store is read-only.
     }
+    return data;
   }
 
-  #write(kind: string, name: Digest, data: string | Uint8Array): void {
-    if (!this.#writable) return;
+  #add(kind: EntryKind, name: Digest, data: string | Uint8Array): void {
+    if (!this.#write(kind, name, data)) return;
+    this.#untallied += bytesOnDisk(data.length);
+    if (this.#untallied > bytesBetweenTallies) this.#tally();
+  }
+
+  #write(kind: EntryKind, name: Digest, data: string | Uint8Array): boolean {
+    if (!this.#writable) return false;
+    const path = this.#path(kind, name);
+    const write = (): void => replaceFrom(this.#partials, path, (partial) => writeFileSync(partial, data));
     try {
-      writeWhole(this.#path(kind, name), data);
+      try {
+        write();
+      } catch {
+        for (const folder of [this.#partials, dirname(path)]) mkdirSync(folder, { recursive: true });
+        write();
+      }
     } catch (error) {
       this.#writable = false;
       this.#warn(
         `cannot write to the cache '${this.folder}' (${errorMessage(error)}); choose another with --cache-dir`,
       );
     }
+    return this.#writable;
   }
 }
 
 /** Covers the key too, so that a whole record under the wrong name is refused. */
 function seal(key: Digest, body: string): Digest {
   return digestOf(key + body);
+}
+
+function sealed(key: Digest, value: unknown): string {
+  const body = JSON.stringify(value);
+  return seal(key, body) + body;
 }

@@ -2,13 +2,13 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { ownedName, sweep } from "./leftovers.ts";
 
 export const partialPrefix = ".clcforge-partial-";
 
-/** Has `create` make the file under a temporary name beside `path`, then moves it into place. */
-export function replaceFile(path: string, create: (partial: string) => void): void {
-  const partial = join(dirname(path), `${partialPrefix}${process.pid}-${randomUUID()}`);
-  mkdirSync(dirname(path), { recursive: true });
+/** Has `create` make the file under a temporary name in `folder`, then moves it into place. Both folders must exist. */
+export function replaceFrom(folder: string, path: string, create: (partial: string) => void): void {
+  const partial = join(folder, ownedName(partialPrefix) + randomUUID());
   try {
     create(partial);
     renameSync(partial, path);
@@ -16,6 +16,14 @@ export function replaceFile(path: string, create: (partial: string) => void): vo
     rmSync(partial, { force: true });
     throw error;
   }
+}
+
+/** Has `create` make the file under a temporary name beside `path`, then moves it into place. */
+export function replaceFile(path: string, create: (partial: string) => void): void {
+  const folder = dirname(path);
+  mkdirSync(folder, { recursive: true });
+  sweep(folder, partialPrefix);
+  replaceFrom(folder, path, create);
 }
 
 export function writeWhole(path: string, data: string | Uint8Array): void {
