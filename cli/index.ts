@@ -1,10 +1,12 @@
 // The public API. Each function loads its code on first use, so that a build with nothing to do starts fast.
 import type { DiffOptions } from "./api/diff.ts";
-import type * as Doctor from "./api/doctor.ts";
+import type { DoctorOptions, DoctorReport } from "./api/doctor.ts";
 import type { InspectOptions } from "./api/inspect.ts";
+import type { InstallOptions, InstallResult } from "./api/install.ts";
 import type { LinkOptions, LinkResult } from "./api/link.ts";
 import type { PlanningOptions } from "./api/options.ts";
-import type * as Targets from "./api/targets.ts";
+import type { ExportedPlan, ExportOptions } from "./api/plan.ts";
+import type { TargetList } from "./api/targets.ts";
 import type { Verification } from "./api/verify.ts";
 import type { Comparison } from "./checks/compare.ts";
 import type { LibrarySummary } from "./checks/summary.ts";
@@ -14,6 +16,9 @@ export * from "./api/cache.ts";
 export type { DoctorOptions, DoctorReport } from "./api/doctor.ts";
 export * from "./api/events.ts";
 export * from "./api/options.ts";
+export type { InstallOptions, InstallResult } from "./api/install.ts";
+export type { ExportedPlan, ExportOptions, PlanFormat } from "./api/plan.ts";
+export type { InstalledFile } from "./delivery/installer.ts";
 export type { TargetInfo, TargetList } from "./api/targets.ts";
 export type { VerifiedLibrary } from "./api/verify.ts";
 export type { Change, PropertyDifference, SymbolDifference } from "./checks/compare.ts";
@@ -21,11 +26,20 @@ export type { Finding } from "./checks/expectations.ts";
 export type { Comparison, DiffOptions, InspectOptions, LibrarySummary, LinkOptions, LinkResult, Verification };
 export { BuildError, ClcforgeError, InputError, InterruptedError } from "./support/errors.ts";
 
-export async function listTargets(options?: PlanningOptions): Promise<Targets.TargetList> {
+/** Builds, unless `from` names an earlier build, and installs. What it refuses, it refuses before any file is installed. */
+export async function install(options: InstallOptions): Promise<InstallResult> {
+  return (await import("./api/install.ts")).install(options);
+}
+
+export async function plan(options: ExportOptions): Promise<ExportedPlan> {
+  return (await import("./api/plan.ts")).plan(options);
+}
+
+export async function listTargets(options?: PlanningOptions): Promise<TargetList> {
   return (await import("./api/targets.ts")).listTargets(options);
 }
 
-export async function doctor(options?: Doctor.DoctorOptions): Promise<Doctor.DoctorReport> {
+export async function doctor(options?: DoctorOptions): Promise<DoctorReport> {
   return (await import("./api/doctor.ts")).doctor(options);
 }
 

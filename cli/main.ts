@@ -6,8 +6,10 @@ import { addCache } from "./commands/cache.ts";
 import { addDiff } from "./commands/diff.ts";
 import { addDoctor } from "./commands/doctor.ts";
 import { addInit } from "./commands/init.ts";
-import { addLink } from "./commands/link.ts";
 import { addInspect } from "./commands/inspect.ts";
+import { addInstall } from "./commands/install.ts";
+import { addLink } from "./commands/link.ts";
+import { addPlan } from "./commands/plan.ts";
 import { addTargets } from "./commands/targets.ts";
 import { addVerify } from "./commands/verify.ts";
 import { ClcforgeError, errorCode, errorMessage, InterruptedError } from "./support/errors.ts";
@@ -25,8 +27,21 @@ const program = new Command("clcforge")
   .description("Build libclc and other OpenCL builtin libraries.")
   .version(version)
   .configureOutput({ outputError: (text, write) => write(`clcforge: ${text}`) })
+  .addHelpText("after", "\nExamples:\n  clcforge build path/to/libclc -t clspv -t spirv\n  clcforge install --help")
   .exitOverride();
-const commands = [addBuild, addTargets, addVerify, addInspect, addDiff, addLink, addDoctor, addCache, addInit];
+const commands = [
+  addBuild,
+  addInstall,
+  addTargets,
+  addPlan,
+  addVerify,
+  addInspect,
+  addDiff,
+  addLink,
+  addDoctor,
+  addCache,
+  addInit,
+];
 for (const add of commands) add(program, interruption.signal);
 
 function exitStatusOf(error: unknown): number {

@@ -24,20 +24,19 @@ export class OutputFolder {
     this.#changing(name, (path) => writeWhole(path, data));
   }
 
-  /** A relative link, or a copy on a disk that has no links. */
+  holdsAlias(name: string, original: string, digest: Digest): boolean {
+    const path = join(this.path, name);
+    const isLink = linkTarget(path) === relative(dirname(path), join(this.path, original));
+    return (this.#view.isFile(path) && isLink) || this.holds(name, digest);
+  }
+
   alias(name: string, original: string, digest: Digest): void {
-    const [path, originalPath] = [join(this.path, name), join(this.path, original)];
-    const target = relative(dirname(path), originalPath);
-    if ((this.#view.isFile(path) && linkTarget(path) === target) || this.holds(name, digest)) return;
-    this.#changing(name, () =>
-      replaceFile(path, (partial) => {
-        try {
-          symlinkSync(target, partial);
-        } catch (error) {
-          if (!["EPERM", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) throw error;
-          copyFileSync(originalPath, partial);
-        }
-      }),
+    if (this.holdsAlias(name, original, digest)) return;
+    const originalPath = join(this.path, original);
+    this.#changing(name, (path) =>
+      replaceFile(path, (partial) =>
+        linkOrCopy(relative(dirname(path), originalPath), partial, () => copyFileSync(originalPath, partial)),
+      ),
     );
   }
 
@@ -53,7 +52,17 @@ export class OutputFolder {
   }
 }
 
-function linkTarget(path: string): string | undefined {
+/** Makes a symbolic link, or has `copy` stand in on a disk that has none. */
+export function linkOrCopy(target: string, path: string, copy: () => void): void {
+  try {
+    symlinkSync(target, path);
+  } catch (error) {
+    if (!["EPERM", "ENOTSUP", "ENOSYS"].includes(errorCode(error) ?? "")) throw error;
+    copy();
+  }
+}
+
+export function linkTarget(path: string): string | undefined {
   try {
     return readlinkSync(path);
   } catch {

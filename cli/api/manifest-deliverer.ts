@@ -1,0 +1,81 @@
+// Takes each finished library from the engine to the output folder, which other builds may be writing too.
+import { join } from "node:path";
+import { whileLocked } from "../delivery/folder-lock.ts";
+import { type ManifestFile, manifestName, type ProjectFacts } from "../delivery/manifest.ts";
+import { Shipment } from "../delivery/shipment.ts";
+import type { Engine } from "../engine/engine.ts";
+import type { LibraryPlan, Plan } from "../plan/plan.ts";
+import type { Selection } from "../plan/selection.ts";
+import { InputError } from "../support/errors.ts";
+import { FileView } from "../support/file-view.ts";
+import type { Toolchain } from "../toolchain/toolchain.ts";
+import type { BuildOutput } from "./events.ts";
+import { describedHeaders, describedLayouts, libraryEntry } from "./manifest-facts.ts";
+import type { BuildOptions } from "./options.ts";
+import type { Workspace } from "./workspace.ts";
+
+export class Deliverer {
+  readonly #workspace: Workspace;
+  readonly #toolchain: Toolchain;
+  readonly #options: BuildOptions;
+  readonly #headers: ReadonlyMap<string, string>;
+  readonly #facts: ProjectFacts;
+
+  constructor(workspace: Workspace, plan: Plan & { selection: Selection }, options: BuildOptions) {
+    const { project, view } = workspace;
+    this.#workspace = workspace;
+    this.#toolchain = plan.selection.toolchain;
+    this.#options = options;
+    this.#headers = describedHeaders(project);
+    this.#facts = {
+      release: project.release?.name,
+      headers: [...this.#headers].map(([path, real]) => ({ path, sha256: view.digest(real) })),
+      layouts: describedLayouts(project),
+    };
+    for (const { library, files } of plan.libraries) {
+      const taken = [...files.keys(), ...library.aliases].find(
+        (name) => name === manifestName || this.#headers.has(name),
+      );
+      if (taken) throw new InputError(`'${library.name}' would write over '${taken}'; give it another "output"`);
+    }
+  }
+
+  /** Undefined if a file could not be had from the engine. */
+  async deliver(engine: Engine, plan: LibraryPlan): Promise<BuildOutput[] | undefined> {
+    const { view, outputDir, warn } = this.#workspace;
+    if (!(await this.#shipment(engine, plan)).hasArrived(view)) {
+      const contents = new Map<string, Uint8Array>();
+      for (const [name, staged] of plan.files) {
+        const data = await engine.read(staged);
+        if (!data) return undefined;
+        contents.set(name, data);
+      }
+      // Made anew: reading a damaged output runs its action again, which may give other bytes.
+      const shipment = await this.#shipment(engine, plan);
+      view.distrust();
+      await whileLocked(outputDir, this.#options.signal, (isLocked) => {
+        if (!isLocked) warn(`cannot lock '${outputDir}' with flock; run one build at a time in it`);
+        shipment.put(new FileView(), (name) => contents.get(name) ?? view.bytes(this.#headers.get(name)!));
+      });
+    }
+    const { name, target, output, aliases } = plan.library;
+    return filesOf(engine, plan).map(({ path, sha256 }) => ({
+      target: target.name,
+      library: name,
+      path: join(outputDir, path),
+      sha256,
+      aliases: path === output ? aliases.map((alias) => join(outputDir, alias)) : [],
+    }));
+  }
+
+  async #shipment(engine: Engine, plan: LibraryPlan): Promise<Shipment> {
+    const { project, outputDir } = this.#workspace;
+    const entry = await libraryEntry(project, this.#toolchain, this.#options, plan.library, filesOf(engine, plan));
+    return new Shipment(outputDir, this.#facts, entry);
+  }
+}
+
+function filesOf(engine: Engine, { files }: LibraryPlan): [ManifestFile, ...ManifestFile[]] {
+  const [first, ...rest] = [...files].map(([path, staged]) => ({ path, sha256: engine.digest(staged) }));
+  return [first!, ...rest];
+}

@@ -1,0 +1,74 @@
+// What the manifest says of a project and of each library that was built.
+import { posix } from "node:path";
+import { headersFolder, type ManifestFile, type ManifestLibrary } from "../delivery/manifest.ts";
+import type { RoutedLibrary } from "../plan/context.ts";
+import { libraryPolicy } from "../plan/inlining.ts";
+import type { Layout } from "../project/install-schema.ts";
+import type { Project } from "../project/project.ts";
+import { findTarget } from "../project/targets.ts";
+import { type Toolchain, translatorName } from "../toolchain/toolchain.ts";
+import type { BuildOptions } from "./options.ts";
+
+export function describedLayouts({ descriptions }: Project): Record<string, Layout> {
+  return descriptions.reduce((layouts, { data }) => ({ ...layouts, ...data.install?.layouts }), {});
+}
+
+/** By name under the output folder, the real file. */
+export function describedHeaders({ descriptions, tree }: Project): Map<string, string> {
+  const stated = descriptions.flatMap((file) =>
+    Object.entries(file.data.install?.headers ?? {}).map(([name, folder]) => [name, { file, folder }] as const),
+  );
+  const headers = new Map<string, string>();
+  for (const [name, { file, folder }] of new Map(stated)) {
+    if (folder === null) continue;
+    const staged = tree.staged(folder);
+    if (!tree.view.isFolder(tree.real(staged)))
+      throw file.error(["install", "headers", name], `no folder '${tree.real(staged)}'`);
+    for (const path of tree.filesUnder(staged))
+      headers.set(posix.join(headersFolder, name, path.slice(staged.length)), tree.real(path));
+  }
+  return headers;
+}
+
+/** Where a file lay is no fact about the library, and would make two equal builds differ. */
+function withoutFolders(word: string): string {
+  return word.replace(/(?<=^|^-[A-Za-z]+|[=@,"' ])\/[^,"']*/g, (path) => `.../${posix.basename(path)}`);
+}
+
+export async function libraryEntry(
+  project: Project,
+  toolchain: Toolchain,
+  options: BuildOptions,
+  library: RoutedLibrary,
+  files: [ManifestFile, ...ManifestFile[]],
+): Promise<ManifestLibrary> {
+  const { name, target, settings, aliases, route } = library;
+  const { runtimeSubnormal = false, incremental = false, verify = true, clangArgs = [], optArgs = [] } = options;
+  const translator =
+    route === "translator" ? await toolchain.prober.llvmVersion(await toolchain.locate(translatorName)) : undefined;
+  const variables = Object.entries(options.variables ?? {}).sort();
+  return {
+    name,
+    target: target.name,
+    shortNames: [...target.shortNames],
+    companions: (settings.companions ?? []).map((companion) => findTarget(project.targets, companion).name),
+    triple: settings.triple,
+    files,
+    aliases: [...aliases],
+    toolchain: {
+      llvm: toolchain.version.text,
+      clangFingerprint: (await toolchain.tool("clang")).fingerprint,
+      llvmSpirv: translator?.text,
+    },
+    policy: libraryPolicy({ options: { ...options, verify }, library }),
+    options: {
+      spirvRoute: route,
+      runtimeSubnormal,
+      incremental,
+      verify,
+      clangArgs: clangArgs.map(withoutFolders),
+      optArgs: optArgs.map(withoutFolders),
+      variables: Object.fromEntries(variables.map(([key, value]) => [key, withoutFolders(value)])),
+    },
+  };
+}

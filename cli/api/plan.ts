@@ -1,0 +1,49 @@
+// Exports a build's plan for other tools, and runs none of it.
+import { join } from "node:path";
+import { compileCommands, planJson } from "../export/json.ts";
+import { layOutRoot, writeIfChanged } from "../export/lasting-root.ts";
+import { ninjaFile } from "../export/ninja.ts";
+import type { Plan } from "../plan/plan.ts";
+import { errorCode, errorMessage, InputError, InterruptedError } from "../support/errors.ts";
+import { suggestion } from "../support/suggest.ts";
+import { defaults, type PlanningOptions } from "./options.ts";
+import { openWorkspace, planIn } from "./workspace.ts";
+
+export type PlanFormat = "json" | "ninja" | "compile-commands";
+
+export interface ExportOptions extends PlanningOptions {
+  readonly format: PlanFormat;
+}
+
+export interface ExportedPlan {
+  /** The file under the output folder, which is the staging root of its commands. */
+  readonly path: string;
+  readonly text: string;
+}
+
+const formats: Record<PlanFormat, { file: string; write: (plan: Plan, root: string) => string }> = {
+  json: { file: "plan.json", write: planJson },
+  ninja: { file: "build.ninja", write: (plan) => ninjaFile(plan, defaults.memoryLimit) },
+  "compile-commands": { file: "compile_commands.json", write: compileCommands },
+};
+
+export async function plan({ format, ...options }: ExportOptions): Promise<ExportedPlan> {
+  if (!Object.hasOwn(formats, format))
+    throw new InputError(`unknown format '${format}'${suggestion(String(format), Object.keys(formats))}`);
+  if (options.signal?.aborted) throw new InterruptedError();
+  const workspace = openWorkspace(options);
+  const { outputDir } = workspace;
+  // The pieces of an incremental build are known only once its objects are.
+  const whole = { ...options, incremental: false };
+  const planned = await planIn(workspace, whole);
+  const { file, write } = formats[format];
+  const text = write(planned, outputDir);
+  try {
+    layOutRoot(outputDir, planned.graph);
+  } catch (error) {
+    if (errorCode(error) === undefined) throw error;
+    throw new InputError(`cannot write in '${outputDir}' (${errorMessage(error)}); choose another folder with -o`);
+  }
+  writeIfChanged(outputDir, file, text);
+  return { path: join(outputDir, file), text };
+}

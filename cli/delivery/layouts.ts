@@ -1,0 +1,41 @@
+// The install layouts by name: those in targets/layouts, and those that a project's descriptions state.
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { type Layout, layoutSchema } from "../project/install-schema.ts";
+import { InputError } from "../support/errors.ts";
+import { packageRoot } from "../support/package-root.ts";
+import { suggestion } from "../support/suggest.ts";
+
+const folder = join(packageRoot, "targets/layouts");
+const defaultLayout = "upstream";
+
+export type Layouts = ReadonlyMap<string, Layout>;
+
+export function chooseLayouts(described: Readonly<Record<string, Layout>>, names: readonly string[] = []): Layouts {
+  const shipped = readdirSync(folder).map((file) => basename(file, ".json"));
+  const layoutOf = (name: string): Layout => {
+    if (Object.hasOwn(described, name)) return described[name]!;
+    if (shipped.includes(name))
+      return layoutSchema.parse(JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8")));
+    throw new InputError(
+      `unknown layout '${name}'${suggestion(name, new Set([...shipped, ...Object.keys(described)]))}`,
+    );
+  };
+  return new Map((names.length > 0 ? names : [defaultLayout]).map((name) => [name, layoutOf(name)]));
+}
+
+/** The targets that these layouts place; undefined if one of them places whatever is built. */
+export function targetsPlaced(layouts: Layouts): string[] | undefined {
+  const targets = [...layouts.values()].flatMap(({ libraries }) => libraries.map(({ target }) => target));
+  return targets.every((target) => target !== undefined) ? [...new Set(targets)] : undefined;
+}
+
+/** `present` holds the names and short names of the targets at hand. */
+export function requireTargets(layouts: Layouts, present: readonly string[]): void {
+  for (const [name, { libraries }] of layouts) {
+    const absent = new Set(libraries.flatMap(({ target }) => (target && !present.includes(target) ? target : [])));
+    if (absent.size === 0) continue;
+    const quoted = [...absent].map((target) => `'${target}'`).join(" and ");
+    throw new InputError(`the layout '${name}' needs ${quoted}; build with -t ${[...absent].join(",")} too`);
+  }
+}
