@@ -25,12 +25,19 @@ export function publicEvent(event: EngineEvent, mounts: Mounts, journal: Journal
   const action = { id: outputs[0], kind, subject: real(subject), library, estimate: journal.seconds(event.action) };
   if (event.type === "start") return { type: "started", action };
   if (event.type === "cached")
-    return { type: "action", action, status: "cached", diagnostics: real(event.diagnostics) };
+    return {
+      type: "action",
+      action,
+      status: "cached",
+      remote: event.shared || undefined,
+      diagnostics: real(event.diagnostics),
+    };
   const { outcome, reason } = event;
   return {
     type: "action",
     action,
     status: outcome.failure ? "failed" : "run",
+    remote: outcome.stored && true,
     diagnostics: real(outcome.output),
     command: plainCommand(event.action).map(real),
     startedAt: outcome.startedAt,

@@ -17,6 +17,8 @@ export interface ActionEnd {
   readonly type: "action";
   readonly action: ActionInfo;
   readonly status: "run" | "cached" | "failed";
+  /** Whether it ran on a worker, or was found in the remote cache. */
+  readonly remote?: boolean;
   /** What the tool printed, now or when its result was cached. */
   readonly diagnostics: string;
   /** The rest is for an action that ran. */
@@ -33,11 +35,23 @@ export interface LibraryWork {
   readonly estimate: number;
 }
 
+/** The hits are among a result's `actions.cached`, and the runs among its `actions.run`. */
+export interface RemoteCounts {
+  readonly localHits: number;
+  readonly remoteHits: number;
+  readonly remoteRuns: number;
+  /** Of blobs, without the protocol's own. */
+  readonly bytesUploaded: number;
+  readonly bytesDownloaded: number;
+}
+
 export type BuildEvent =
   | { readonly type: "note" | "warning"; readonly message: string }
   | { readonly type: "planned"; readonly libraries: readonly LibraryWork[]; readonly jobs: number }
   | { readonly type: "started"; readonly action: ActionInfo }
   | ActionEnd
+  /** The totals so far: after each action, and at the end. */
+  | { readonly type: "remote"; readonly counts: RemoteCounts }
   | { readonly type: "library"; readonly name: string; readonly delivered: boolean };
 
 export interface BuildOutput {
@@ -54,6 +68,8 @@ export interface BuildResult {
   readonly release?: string;
   readonly toolchain: { readonly version: string; readonly clang: string };
   readonly actions: { readonly run: number; readonly cached: number };
+  /** If a remote cache or executor was named. */
+  readonly remote?: RemoteCounts;
   readonly outputs: readonly BuildOutput[];
 }
 

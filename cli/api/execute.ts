@@ -1,20 +1,20 @@
 // Runs a plan through the engine, and delivers each library as soon as it is ready.
 import { mkdirSync } from "node:fs";
 import { availableParallelism, freemem } from "node:os";
-import { join } from "node:path";
 import { ClangRunner } from "../clang/clang-runner.ts";
-import { OutputFolder } from "../delivery/publish.ts";
 import { actionsFor } from "../engine/action.ts";
 import { Engine } from "../engine/engine.ts";
 import { Journal } from "../engine/journal.ts";
 import { PlainRunner } from "../engine/runner.ts";
 import { Staging } from "../engine/staging.ts";
 import type { LibraryPlan, Plan } from "../plan/plan.ts";
+import type { Selection } from "../plan/selection.ts";
 import { digestOf } from "../support/digest.ts";
 import { errorMessage, InputError } from "../support/errors.ts";
 import { publicEvent } from "./action-events.ts";
 import { withDuplicatesNamed } from "./duplicates.ts";
 import type { BuildOutput, LibraryWork } from "./events.ts";
+import { Deliverer } from "./manifest-deliverer.ts";
 import { type BuildOptions, defaults } from "./options.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -38,12 +38,13 @@ function workOf({ graph, libraries }: Plan, journal: Journal): LibraryWork[] {
 /** For each library of the plan, what was delivered, or undefined if it was not built. */
 export async function execute(
   workspace: Workspace,
-  plan: Plan,
+  plan: Plan & { selection: Selection },
   options: BuildOptions,
 ): Promise<(BuildOutput[] | undefined)[]> {
   const { view, store, project, outputDir } = workspace;
   const { onEvent, signal, keepGoing = false, explain = false, jobs = availableParallelism() } = options;
   if (!Number.isInteger(jobs) || jobs < 1) throw new InputError(`jobs: expected a whole number from 1, not '${jobs}'`);
+  const deliverer = new Deliverer(workspace, plan, options);
   try {
     mkdirSync(outputDir, { recursive: true });
   } catch (error) {
@@ -52,6 +53,9 @@ export async function execute(
     );
   }
   const { graph } = plan;
+  const isShared = (options.remoteCache ?? options.remoteExecutor) !== undefined;
+  const remote = isShared ? await (await import("./open-remote.ts")).openRemote(workspace, plan, options) : undefined;
+  const reportRemote = (): void => remote && onEvent?.({ type: "remote", counts: { ...remote.counts } });
   const staging = new Staging(graph.mounts);
   const journal = new Journal(store, digestOf(JSON.stringify(["journal", project.root])));
   const limits = {
@@ -60,17 +64,21 @@ export async function execute(
   };
   const context = { staging, limits, signal };
   const engine = new Engine({
-    ...{ graph, view, store, staging, journal, keepGoing, explain },
+    ...{ graph, view, store, staging, journal, keepGoing, explain, remote },
     runner: process.env.CLCFORGE_PLAIN ? new PlainRunner(context) : new ClangRunner(context, view),
     capacity: { slots: jobs, memory: Math.min(freemem(), process.constrainedMemory() || Infinity) },
-    report: (event) => onEvent?.(publicEvent(withDuplicatesNamed(event, plan, staging), graph.mounts, journal, limits)),
+    report: (event) => {
+      remote?.observe(event);
+      if (event.type !== "start") reportRemote();
+      onEvent?.(publicEvent(withDuplicatesNamed(event, plan, staging), graph.mounts, journal, limits));
+    },
   });
   onEvent?.({ type: "planned", libraries: workOf(plan, journal), jobs });
-  const folder = new OutputFolder(outputDir, view);
+  reportRemote();
   const deliveries = plan.libraries.map(async (planned) => {
     const library = await completed(engine, planned);
     const outputs =
-      library && (await engine.build(goalsOf(library))) ? await deliver(engine, library, folder) : undefined;
+      library && (await engine.build(goalsOf(library))) ? await deliverer.deliver(engine, library) : undefined;
     onEvent?.({ type: "library", name: planned.library.name, delivered: outputs !== undefined });
     return outputs;
   });
@@ -79,35 +87,10 @@ export async function execute(
   } finally {
     await engine.close();
     await Promise.allSettled(deliveries);
+    await remote?.close();
+    reportRemote();
     journal.save();
     staging.remove();
     store.close();
   }
-}
-
-async function deliver(
-  engine: Engine,
-  { library, files }: LibraryPlan,
-  folder: OutputFolder,
-): Promise<BuildOutput[] | undefined> {
-  const outputs: BuildOutput[] = [];
-  for (const [name, staged] of files) {
-    if (!folder.holds(name, engine.digest(staged))) {
-      const data = await engine.read(staged);
-      if (!data) return undefined;
-      folder.write(name, data);
-    }
-    const sha256 = engine.digest(staged);
-    const aliases = name === library.output ? library.aliases : [];
-    for (const alias of aliases) folder.alias(alias, name, sha256);
-    const pathOf = (file: string): string => join(folder.path, file);
-    outputs.push({
-      target: library.target.name,
-      library: library.name,
-      path: pathOf(name),
-      sha256,
-      aliases: aliases.map(pathOf),
-    });
-  }
-  return outputs;
 }

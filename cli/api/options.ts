@@ -1,10 +1,11 @@
 // What a caller of the API can ask for.
 import type { ProjectOptions } from "../project/project.ts";
 import type { Policy, SpirvRoute } from "../project/schema.ts";
+import type { RemoteOptions } from "../remote/options.ts";
 import type { ToolchainOptions } from "../toolchain/discover.ts";
 import type { BuildEvent } from "./events.ts";
 
-export type { Policy, ProjectOptions, SpirvRoute, ToolchainOptions };
+export type { Policy, ProjectOptions, RemoteOptions, SpirvRoute, ToolchainOptions };
 
 /** What decides the libraries. */
 export interface PlanningOptions extends ProjectOptions, ToolchainOptions {
@@ -26,7 +27,7 @@ export interface PlanningOptions extends ProjectOptions, ToolchainOptions {
   readonly onEvent?: (event: BuildEvent) => void;
 }
 
-export interface BuildOptions extends PlanningOptions {
+export interface BuildOptions extends PlanningOptions, RemoteOptions {
   /** How many tools run at once; by default, the cores that this process may use. */
   readonly jobs?: number;
   /** After a failure, build whatever does not depend on it. */

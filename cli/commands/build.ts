@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import type { Command } from "commander";
 import { build, BuildFailedError, type BuildResult } from "../index.ts";
+import { remoteLine } from "../progress/remote-counts.ts";
 import { withProgress } from "../progress/reporter.ts";
 import { apiOptions, type Flags, printJson, withPlanning, withRunning } from "./options.ts";
 
@@ -14,7 +15,9 @@ function printResult(result: BuildResult, json: boolean | undefined, failures?: 
   if (json) return printJson({ ...result, failures });
   const shown = (path: string): string => (path.startsWith(`${process.cwd()}/`) ? relative(".", path) : path);
   process.stdout.write(result.outputs.map(({ path }) => `${shown(path)}\n`).join(""));
-  if (!failures) process.stderr.write(`clcforge: ${result.actions.run} actions run, ${result.actions.cached} cached\n`);
+  if (failures) return;
+  const remote = result.remote ? ` (${remoteLine(result.remote)})` : "";
+  process.stderr.write(`clcforge: ${result.actions.run} actions run, ${result.actions.cached} cached${remote}\n`);
 }
 
 export function addBuild(program: Command, signal: AbortSignal): void {

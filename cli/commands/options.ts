@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type BuildOptions, defaults, type Policy, type SpirvRoute } from "../index.ts";
 import { Messages } from "../progress/messages.ts";
+import { bytesOf } from "../support/size.ts";
 import { suggestion } from "../support/suggest.ts";
 
 /** What commander gives an action, for the options below. */
@@ -34,15 +35,21 @@ function parseAssignment(value: string, earlier: Record<string, string> = {}): R
   return { ...earlier, [name]: text! };
 }
 
+function parseProperty(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, text] = /^([^=]+)=(.*)$/s.exec(value) ?? [];
+  if (name === undefined) throw new InvalidArgumentError("expected NAME=VALUE");
+  return { ...earlier, [name]: text! };
+}
+
 function parseCount(value: string): number {
   if (!/^[1-9]\d{0,5}$/.test(value)) throw new InvalidArgumentError("expected a whole number from 1");
   return Number(value);
 }
 
 export function parseSize(value: string): number {
-  const [, number, unit] = /^(\d+(?:\.\d+)?) ?([KMGT])i?B?$/i.exec(value) ?? [];
-  if (value !== "0" && !unit) throw new InvalidArgumentError("expected a size such as 512M or 8G, or 0");
-  return unit ? Math.round(Number(number) * 1024 ** ("KMGT".indexOf(unit.toUpperCase()) + 1)) : 0;
+  const bytes = bytesOf(value);
+  if (bytes === undefined) throw new InvalidArgumentError("expected a size such as 512M or 8G, or 0");
+  return bytes;
 }
 
 export function withProject(command: Command): Command {
@@ -87,8 +94,25 @@ export function withPlanning(command: Command): Command {
   return withCommon(withTools(withResult(withProject(command))));
 }
 
-export function withRunning(command: Command): Command {
+function withRemote(command: Command): Command {
   return command
+    .optionsGroup("Other machines:")
+    .option("--remote-cache <url>", "share results through grpc(s):// or http(s)://")
+    .option("--remote-executor <url>", "run LLVM on the workers of grpc(s)://")
+    .option("--remote-read-only", "add nothing to the remote cache")
+    .option("--remote-fallback", "build here if the executor fails")
+    .option("--remote-jobs <n>", "how many actions the executor has at once (default: 64)", parseCount)
+    .option("--remote-platform <name=value>", "a property of the workers, such as container-image", parseProperty)
+    .option("--remote-toolchain <prefix>", "where the workers have the tools (default: as here)", repeated)
+    .option("--remote-header-file <file>", "'Name: value' lines to send (or CLCFORGE_REMOTE_HEADERS)")
+    .option("--remote-ca <file>", "the certificate authorities to trust")
+    .option("--remote-cert <file>", "this client's certificate")
+    .option("--remote-key <file>", "this client's private key")
+    .option("--remote-timeout <seconds>", "each request's time (default: 30)", parseCount);
+}
+
+export function withRunning(command: Command): Command {
+  command
     .optionsGroup("Running:")
     .option("-o, --output <dir>", `the folder for the libraries (default: ${defaults.outputDir})`)
     .option("-j, --jobs <n>", "how many tools run at once (default: the usable cores)", parseCount)
@@ -100,6 +124,7 @@ export function withRunning(command: Command): Command {
     .option("--no-verify", "leave out the checks")
     .option("--memory-limit <size>", "each tool's address space, or 0 for no limit (default: 8G)", parseSize)
     .option("--time-limit <seconds>", `each tool's time (default: ${defaults.timeLimit})`, parseCount);
+  return withRemote(command);
 }
 
 export function apiOptions(source: string | undefined, flags: Flags, signal: AbortSignal): BuildOptions {

@@ -5,9 +5,14 @@ import type { Action } from "./action.ts";
 import type { HeaderList, Headers } from "./headers.ts";
 import { type Facts, keyOf } from "./key.ts";
 
-export interface ActionResult {
-  /** In the order of the action's outputs. */
+/** In the order of the action's outputs. */
+export interface Outputs {
   readonly outputs: readonly Digest[];
+  /** A server knows a blob by its digest and its size. */
+  readonly sizes?: readonly number[];
+}
+
+export interface ActionResult extends Outputs {
   readonly diagnostics: string;
 }
 
@@ -37,11 +42,7 @@ export class ActionCache {
       return result && { result };
     }
     for (const list of this.#store.readRecord<Digest[]>(key) ?? []) {
-      if (!this.#states.has(list)) {
-        const facts = this.headerFactsNow(list);
-        this.#states.set(list, facts && keyOf(facts));
-      }
-      const state = this.#states.get(list);
+      const state = this.stateOf(list);
       const result = state && this.#store.readRecord<ActionResult>(digestOf(key + list + state));
       if (result) return { result, headers: [list, state] };
     }
@@ -49,10 +50,7 @@ export class ActionCache {
   }
 
   save(key: Digest, result: ActionResult, list?: HeaderList): Hit {
-    if (!list) {
-      this.#store.writeRecord(key, result);
-      return { result };
-    }
+    if (!list) return this.record(key, { result });
     const text = JSON.stringify(list);
     const digest = digestOf(text);
     if (!this.#savedLists.has(digest)) {
@@ -61,11 +59,31 @@ export class ActionCache {
       // Kept as a blob only so that --explain can later name the header that changed.
       this.#states.set(digest, this.#store.writeBlob(JSON.stringify(this.#headers.stateOf(list)!.facts)));
     }
-    const state = this.#states.get(digest)!;
-    this.#store.writeRecord(digestOf(key + digest + state), result);
-    const others = (this.#store.readRecord<Digest[]>(key) ?? []).filter((other) => other !== digest);
-    this.#store.writeRecord(key, [digest, ...others].slice(0, listsKept));
-    return { result, headers: [digest, state] };
+    return this.record(key, { result, headers: [digest, this.#states.get(digest)!] });
+  }
+
+  /** The hit's header list must be in the store. */
+  record(key: Digest, hit: Hit): Hit {
+    if (!hit.headers) {
+      this.#store.writeRecord(key, hit.result);
+      return hit;
+    }
+    const [list, state] = hit.headers;
+    if (!this.#savedLists.has(list)) this.#store.writeBlob(JSON.stringify(this.headerFactsNow(list) ?? {}));
+    this.#savedLists.add(list);
+    this.#store.writeRecord(digestOf(key + list + state), hit.result);
+    const others = (this.#store.readRecord<Digest[]>(key) ?? []).filter((other) => other !== list);
+    this.#store.writeRecord(key, [list, ...others].slice(0, listsKept));
+    return hit;
+  }
+
+  /** Undefined if the list or one of its headers is gone. */
+  stateOf(list: Digest): Digest | undefined {
+    if (!this.#states.get(list)) {
+      const facts = this.headerFactsNow(list);
+      this.#states.set(list, facts && keyOf(facts));
+    }
+    return this.#states.get(list);
   }
 
   headerFactsNow(list: Digest): Facts | undefined {

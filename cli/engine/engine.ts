@@ -2,24 +2,25 @@
 //
 // An action waits for its inputs' producers, and is then keyed by their outputs' digests, so an unchanged output cuts
 // the rebuild off. A cached output stays in the store until something needs its bytes; if they are lost by then,
-// its producer runs after all.
+// its producer runs after all, on this machine.
 import { existsSync, readFileSync } from "node:fs";
 import { type Digest, digestOf } from "../support/digest.ts";
 import type { FileView } from "../support/file-view.ts";
 import { realPathOf } from "../support/mounts.ts";
 import type { Store } from "../support/store.ts";
 import { type Action, actionsFor, type Graph } from "./action.ts";
-import { ActionCache, type ActionResult, type Hit } from "./action-cache.ts";
+import { ActionCache, type ActionResult, type Hit, type Outputs } from "./action-cache.ts";
 import { Headers } from "./headers.ts";
 import type { Journal } from "./journal.ts";
 import { factsOf, keyOf } from "./key.ts";
+import type { Remote } from "./remote.ts";
 import type { Outcome, Run, Runner } from "./runner.ts";
 import { type Capacity, Scheduler } from "./scheduler.ts";
 import type { Staging } from "./staging.ts";
 
 export type EngineEvent =
   | { readonly type: "start"; readonly action: Action }
-  | { readonly type: "cached"; readonly action: Action; readonly diagnostics: string }
+  | { readonly type: "cached"; readonly action: Action; readonly diagnostics: string; readonly shared: boolean }
   | { readonly type: "ran"; readonly action: Action; readonly outcome: Outcome; readonly reason?: string };
 
 export interface EngineOptions {
@@ -29,6 +30,7 @@ export interface EngineOptions {
   readonly staging: Staging;
   readonly journal: Journal;
   readonly runner: Runner;
+  readonly remote?: Remote;
   readonly capacity: Capacity;
   readonly keepGoing: boolean;
   readonly explain: boolean;
@@ -40,11 +42,13 @@ export class Engine {
   readonly #headers: Headers;
   readonly #cache: ActionCache;
   readonly #scheduler: Scheduler;
+  readonly #workers: Scheduler;
   readonly #priorities = new Map<Action, number>();
   /** Each says whether the action has a result. */
   readonly #resolved = new Map<Action, Promise<boolean>>();
   readonly #executed = new Map<Action, Promise<boolean>>();
   readonly #digests = new Map<string, Digest>();
+  readonly #sizes = new Map<string, number | undefined>();
   readonly #staged = new Set<string>();
   /** Whether each source held still, by run, so that the actions of one run look at a header once. */
   readonly #stillness = new WeakMap<Run, Map<string, boolean>>();
@@ -54,9 +58,11 @@ export class Engine {
     this.#options = options;
     this.#headers = new Headers(options.view, options.graph.mounts);
     this.#cache = new ActionCache(options.store, this.#headers);
-    this.#scheduler = new Scheduler(options.runner, options.capacity, (action) =>
-      options.report({ type: "start", action }),
-    );
+    const { runner, capacity, remote, report } = options;
+    const onStart = (action: Action): void => report({ type: "start", action });
+    this.#scheduler = new Scheduler(runner, capacity, onStart);
+    const workers: Runner = { run: async ([action]) => [await remote!.run(action!, this)] };
+    this.#workers = new Scheduler(workers, { slots: remote?.slots ?? 0, memory: Infinity }, onStart);
   }
 
   /** Whether all these staged files could be made. Call it for every goal before waiting for any. */
@@ -81,9 +87,14 @@ export class Engine {
     );
   }
 
+  size(path: string): number | undefined {
+    return this.#sizes.get(path);
+  }
+
   /** The bytes of a file that `build` has made; undefined if they were lost and could not be made again. */
   async read(path: string): Promise<Buffer | undefined> {
     const { store, graph, view } = this.#options;
+    if (graph.texts.has(path)) return Buffer.from(graph.texts.get(path)!);
     if (!graph.producers.has(path)) return view.bytes(realPathOf(graph.mounts, path)!);
     const stored = this.#staged.has(path) ? undefined : store.readBlob(this.digest(path));
     return stored ?? (this.#unlessCrashed(await this.#stage(path)) ? this.#readStaged(path) : undefined);
@@ -91,8 +102,13 @@ export class Engine {
 
   /** Starts nothing more, and waits for what is running. */
   async close(): Promise<void> {
-    this.#scheduler.stop();
+    this.#stop();
     await Promise.all([...this.#resolved.values(), ...this.#executed.values()]);
+  }
+
+  #stop(): void {
+    this.#scheduler.stop();
+    this.#workers.stop();
   }
 
   #unlessCrashed(succeeded: boolean): boolean {
@@ -117,7 +133,7 @@ export class Engine {
     if (!result) {
       result = work().catch((error: unknown) => {
         this.#crash ??= { error };
-        this.#scheduler.stop();
+        this.#stop();
         return false;
       });
       started.set(action, result);
@@ -127,26 +143,68 @@ export class Engine {
 
   async #resolve(action: Action): Promise<boolean> {
     if (!(await this.#resolveAll(action.inputs))) return false;
-    const { journal, report, explain } = this.#options;
+    const { journal, report, explain, remote } = this.#options;
     const facts = factsOf(action, (path) => this.digest(path));
-    const hit = this.#cache.find(action, keyOf(facts));
-    if (!hit) return this.#execute(action, explain ? journal.explain(action, facts, this.#cache) : undefined);
-    action.outputs.forEach((path, index) => this.#digests.set(path, hit.result.outputs[index]!));
+    const key = keyOf(facts);
+    const local = this.#cache.find(action, key);
+    const stateOf = action.includes && ((list: Digest) => this.#cache.stateOf(list));
+    const hit = local ?? (remote && (await remote.find({ key, outputCount: action.outputs.length, stateOf })));
+    if (!hit) {
+      const reason = explain ? journal.explain(action, facts, this.#cache) : undefined;
+      return (remote?.accepts(action) && (await this.#delegate(action, key, reason))) || this.#execute(action, reason);
+    }
+    if (local) remote?.offer(key, hit, false);
+    else this.#cache.record(key, hit);
+    this.#adopt(action, hit.result);
     journal.note(action, facts, hit.headers);
-    report({ type: "cached", action, diagnostics: hit.result.diagnostics });
+    report({ type: "cached", action, diagnostics: hit.result.diagnostics, shared: !local });
     return true;
   }
 
+  #adopt(action: Action, { outputs, sizes }: Outputs): void {
+    for (const [index, path] of action.outputs.entries()) {
+      this.#digests.set(path, outputs[index]!);
+      this.#sizes.set(path, sizes?.[index]);
+    }
+  }
+
+  /** Whether a worker made the action's outputs. */
+  async #delegate(action: Action, key: Digest, reason?: string): Promise<boolean> {
+    // Its header list is worked out here, from its inputs' text.
+    if (action.includes && !(await this.#stageInputs(action))) return false;
+    const outcome = await this.#workers.submit(action, this.#priorities.get(action) ?? 0);
+    if (!outcome?.stored || outcome.failure) return false;
+    // An input that had to be made again meanwhile may have other bytes than the worker saw.
+    if (key !== keyOf(factsOf(action, (path) => this.digest(path)))) return false;
+    this.#remember(action, outcome.stored, outcome);
+    this.#options.report({ type: "ran", action, outcome, reason });
+    return true;
+  }
+
+  async #stageInputs({ inputs }: Action): Promise<boolean> {
+    return (await Promise.all(inputs.map((path) => this.#stage(path)))).every(Boolean);
+  }
+
+  async #download(path: string): Promise<Buffer | undefined> {
+    const { remote, store } = this.#options;
+    const [digest, size] = [this.digest(path), this.size(path)];
+    const data = size === undefined ? undefined : await remote?.fetch(digest, size);
+    if (data) store.writeBlob(data, digest);
+    return data;
+  }
+
   async #stage(path: string): Promise<boolean> {
-    const { graph, store, staging, explain } = this.#options;
+    const { graph, store, staging, explain, remote } = this.#options;
     const producer = graph.producers.get(path);
     if (this.#staged.has(path) || (!producer && !graph.texts.has(path))) return true;
+    const data = producer
+      ? (store.readBlob(this.digest(path)) ?? (remote && (await this.#download(path))))
+      : graph.texts.get(path)!;
     // A second run may be under way, and it owns the file.
-    const data = producer ? !this.#executed.has(producer) && store.readBlob(this.digest(path)) : graph.texts.get(path)!;
-    if (data === undefined || data === false) {
+    if (data === undefined || this.#executed.has(producer!)) {
       return this.#execute(producer!, explain ? "its cached output is damaged or gone" : undefined);
     }
-    staging.write(path, data);
+    if (!this.#staged.has(path)) staging.write(path, data);
     this.#staged.add(path);
     return true;
   }
@@ -158,11 +216,11 @@ export class Engine {
   #execute(action: Action, reason?: string): Promise<boolean> {
     return this.#once(this.#executed, action, async () => {
       const { report, keepGoing } = this.#options;
-      if (!(await Promise.all(action.inputs.map((path) => this.#stage(path)))).every(Boolean)) return false;
+      if (!(await this.#stageInputs(action))) return false;
       let outcome = await this.#scheduler.submit(action, this.#priorities.get(action) ?? 0);
       if (!outcome) return false;
       if (!outcome.failure) outcome = { ...outcome, failure: this.#keep(action, outcome) };
-      if (outcome.failure && !keepGoing) this.#scheduler.stop();
+      if (outcome.failure && !keepGoing) this.#stop();
       report({ type: "ran", action, outcome, reason });
       return !outcome.failure;
     });
@@ -170,21 +228,31 @@ export class Engine {
 
   /** Takes in a run's outputs. Returns a failure if there are none to take. */
   #keep(action: Action, outcome: Outcome): string | undefined {
-    const { store, staging, journal } = this.#options;
+    const { store, staging } = this.#options;
     const outputs: Digest[] = [];
+    const sizes: number[] = [];
     for (const path of action.outputs) {
       const data = existsSync(staging.place(path)) ? this.#readStaged(path) : undefined;
       if (!data?.length) return "exited with status 0 but wrote nothing";
       outputs.push(store.writeBlob(data));
-      this.#digests.set(path, outputs.at(-1)!);
+      sizes.push(data.length);
       this.#staged.add(path);
     }
+    this.#remember(action, { outputs, sizes }, outcome);
+    return undefined;
+  }
+
+  #remember(action: Action, outputs: Outputs, outcome: Outcome): void {
+    const { journal, remote, view } = this.#options;
+    this.#adopt(action, outputs);
     // Keyed anew: an input that had to be made again may have other bytes.
     const facts = factsOf(action, (path) => this.digest(path));
-    const hit = this.#saveIfSound(action, keyOf(facts), { outputs, diagnostics: outcome.output }, outcome);
-    journal.note(action, facts, hit?.headers, outcome.seconds);
-    if (!hit) this.#options.view.distrust();
-    return undefined;
+    const key = keyOf(facts);
+    const hit = this.#saveIfSound(action, key, { ...outputs, diagnostics: outcome.output }, outcome);
+    // A worker's time is mostly its queue's, and says little of the action.
+    journal.note(action, facts, hit?.headers, outcome.stored ? undefined : outcome.seconds);
+    if (hit) remote?.offer(key, hit, true);
+    else view.distrust();
   }
 
   #saveIfSound(action: Action, key: Digest, result: ActionResult, { included, run }: Outcome): Hit | undefined {
@@ -199,6 +267,8 @@ export class Engine {
     const heldStill = (path: string): boolean =>
       looks.get(path) ?? looks.set(path, view.heldStillSince(path, run.readsFrom)).get(path)!;
     const sources = action.inputs.flatMap((path) => realPathOf(graph.mounts, path) ?? []);
-    return [...sources, ...(state?.files ?? [])].every(heldStill) ? this.#cache.save(key, result, list) : undefined;
+    const programs = action.tool.command.filter((word) => word.startsWith("/"));
+    const isSound = [...programs, ...sources, ...(state?.files ?? [])].every(heldStill);
+    return isSound ? this.#cache.save(key, result, list) : undefined;
   }
 }

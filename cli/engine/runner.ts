@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { parseM4Debug, parseMakeDepfile } from "../formats/depfile.ts";
 import { type Exit, type Limits, runProgram } from "../support/run-program.ts";
 import { type Action, plainCommand } from "./action.ts";
+import type { Outputs } from "./action-cache.ts";
 import type { Staging } from "./staging.ts";
 
 /** One process. The actions that it ran share the object. */
@@ -11,13 +12,15 @@ export interface Run {
   readonly readsFrom: number;
 }
 
-/** Unless it failed, the action's outputs lie in the staging root. */
+/** Unless it failed or has `stored`, the action's outputs lie in the staging root. */
 export interface Outcome extends Exit {
   readonly run: Run;
   readonly startedAt: number;
   readonly seconds: number;
   /** The files that it included; undefined if it did not say. */
   readonly included?: readonly string[];
+  /** The outputs that a worker has left on its server. */
+  readonly stored?: Outputs;
 }
 
 export interface Runner {

@@ -30,7 +30,7 @@ export class PlainReporter implements Reporter {
 
   finish(): void {}
 
-  #progress({ action, status, reason }: Extract<BuildEvent, { type: "action" }>): string {
+  #progress({ action, status, reason, remote }: Extract<BuildEvent, { type: "action" }>): string {
     this.#total = Math.max(this.#total, ++this.#done);
     const isWholeLibrary = action.subject === action.library;
     const isDue =
@@ -38,6 +38,6 @@ export class PlainReporter implements Reporter {
     if (status !== "run" || !isDue) return "";
     this.#lastLineAt = Date.now();
     const what = isWholeLibrary ? action.kind : `${action.kind} ${action.subject}`;
-    return `[${this.#done}/${this.#total}] ${action.library}: ${what}${reason ? `: ${reason}` : ""}\n`;
+    return `[${this.#done}/${this.#total}] ${action.library}: ${what}${remote ? " (remote)" : ""}${reason ? `: ${reason}` : ""}\n`;
   }
 }

@@ -1,6 +1,7 @@
 // Progress on a terminal: a listr2 line for each library. One task an action would cost more than the build.
-import type { BuildEvent, LibraryWork } from "../index.ts";
+import type { BuildEvent, LibraryWork, RemoteCounts } from "../index.ts";
 import { Messages } from "./messages.ts";
+import { remoteLine } from "./remote-counts.ts";
 import type { Reporter } from "./reporter.ts";
 
 const barWidth = 20;
@@ -45,12 +46,14 @@ export class TerminalReporter implements Reporter {
   readonly #spent = { real: 1, estimated: 1 };
   #drawing: Promise<void> | undefined;
   #heldBack = "";
+  #remote: RemoteCounts | undefined;
 
   report(event: BuildEvent): void {
     const text = this.#messages.for(event);
     if (this.#drawing) this.#heldBack += text;
     else if (text) process.stderr.write(text);
     if (event.type === "planned") for (const work of event.libraries) this.#lines.set(work.name, new Line(work));
+    else if (event.type === "remote") this.#remote = event.counts;
     else if (event.type === "library") this.#lines.get(event.name)?.end(event.delivered);
     else if (event.type === "started") {
       const { id, library, estimate, kind } = event.action;
@@ -97,6 +100,13 @@ export class TerminalReporter implements Reporter {
         if (!delivered) throw new Error(`${task.title}  not built`);
       },
     }));
+    const remoteTask = async (_: unknown, task: { title: string }): Promise<void> => {
+      const timer = setInterval(() => (task.title = remoteLine(this.#remote!)), redrawMilliseconds);
+      await Promise.all([...this.#lines.values()].map(({ ended }) => ended));
+      clearInterval(timer);
+      task.title = remoteLine(this.#remote!);
+    };
+    if (this.#remote) tasks.push({ title: remoteLine(this.#remote), task: remoteTask });
     // listr2 asks standard output whether it is a terminal, and ours is standard error.
     const options = { concurrent: true, exitOnError: false, registerSignalListeners: false, forceTTY: true };
     await new Listr(tasks, { ...options, rendererOptions: { logger, lazy: true } }).run();

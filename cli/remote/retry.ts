@@ -1,0 +1,51 @@
+// How a server fails, and how long we keep trying.
+import { setTimeout as sleep } from "node:timers/promises";
+
+export class RemoteError extends Error {
+  /** Whether the same request may succeed later. */
+  readonly transient: boolean;
+  /** The gRPC status, if it is one. */
+  readonly code: number | undefined;
+  /** The milliseconds that the server asks us to wait. */
+  readonly delay: number;
+
+  constructor(message: string, { transient = false, code = undefined as number | undefined, delay = 0 } = {}) {
+    super(message);
+    this.transient = transient;
+    this.code = code;
+    this.delay = delay;
+  }
+}
+
+export interface Patience {
+  readonly retries: number;
+  /** For one request. */
+  readonly seconds: number;
+  readonly signal: AbortSignal;
+}
+
+const delays = { first: 100, longest: 5000, longestAsked: 30_000 };
+const slowestBytesPerSecond = 100_000;
+
+export async function withRetries<T>({ retries, signal }: Patience, attempt: () => Promise<T>): Promise<T> {
+  for (let failures = 0; ; failures++) {
+    signal.throwIfAborted();
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof RemoteError && error.transient) || failures >= retries) throw error;
+      // Jitter, or every action in flight would come back at the same moment.
+      const backOff = Math.min(delays.first * 2 ** failures, delays.longest) * (0.75 + Math.random() / 2);
+      await sleep(Math.max(backOff, Math.min(error.delay, delays.longestAsked)), undefined, { signal });
+    }
+  }
+}
+
+export function millisecondsFor({ seconds }: Patience, bytes = 0): number {
+  return Math.min(Math.ceil((seconds + bytes / slowestBytesPerSecond) * 1000), 2 ** 31 - 1);
+}
+
+/** For the first request: a server that is not there should not cost a build much time. */
+export function firstContact(patience: Patience): Patience {
+  return { ...patience, retries: 2, seconds: Math.min(patience.seconds, 5) };
+}
