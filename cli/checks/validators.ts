@@ -31,7 +31,7 @@ export function requireReadable({ fileName, modules }: Library, major: number): 
   if (!newer) return;
   throw new InputError(
     `cannot read '${fileName}': ${newer.producer} wrote it, and the toolchain is LLVM ${major}; ` +
-      `use --llvm ${newer.llvmMajor}`,
+      `name LLVM ${newer.llvmMajor} or newer with --llvm`,
   );
 }
 

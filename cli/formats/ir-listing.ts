@@ -6,9 +6,17 @@ const symbolName = /@("[^"]*"|[-\w$.]+)/;
 const reference = /"[^"]*"|[#!]\d+\b/g;
 const attribute = /(?:"[^"]*"|\((?:[^()]|\([^()]*\))*\)|[^\s"(])+/g;
 
-/** The text without the lines that only tell where the module was read from or compiled. */
+/**
+ * The text without what tells where the module was read from or compiled. For link-time optimisation, LLVM hashes the
+ * source's path into the GUIDs of internal symbols, and sorts the module's summary by them.
+ */
 export function withoutOrigin(text: string): string {
-  return text.replace(/^; ModuleID = .*\n(source_filename = .*\n)?/, "");
+  const summary = text.indexOf("\n^0 = ");
+  const ir = (summary < 0 ? text : text.slice(0, summary)).replace(/^; ModuleID = .*\n(source_filename = .*\n)?/, "");
+  const guids = new Set(Array.from(ir.matchAll(/ !guid (!\d+)/g), ([, node]) => node));
+  return guids.size === 0
+    ? ir
+    : ir.replace(/^(!\d+) = .*/gm, (line, node: string) => (guids.has(node) ? `${node} = !{}` : line));
 }
 
 export function listIr(text: string): Listing {

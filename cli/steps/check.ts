@@ -1,7 +1,7 @@
 // The check step of a build: `check VALIDATOR REQUEST LIBRARY REPORT`, as cli/plan/checks.ts plans it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { checkLibrary } from "../checks/check-library.ts";
-import type { Expectations } from "../checks/expectations.ts";
+import type { Expectations, Finding } from "../checks/expectations.ts";
 import { sourceName, withSources } from "../checks/origins.ts";
 import { describeFindings } from "../checks/report.ts";
 import { validate } from "../checks/validators.ts";
@@ -23,15 +23,9 @@ export async function check([validator, requestFile, file, report]: readonly str
   const validation = fits
     ? validate(library, file!, validator || undefined)
     : { findings: [], notes: ["it was not validated; 'clcforge verify' does that"] };
-  const own = checkLibrary(library, expected);
+  const own = traced(checkLibrary(library, expected), sources);
   const { findings: invalid, notes } = await validation;
-  let findings = [...invalid, ...own];
-  if (findings.some(({ symbol }) => symbol)) {
-    findings = withSources(
-      findings,
-      sources.map(({ source, object }) => readLibrary(readFileSync(object), sourceName(source))),
-    );
-  }
+  const findings = [...invalid, ...own];
   const lines = (label: string, known: boolean): string[] =>
     describeFindings(
       name,
@@ -46,4 +40,16 @@ export async function check([validator, requestFile, file, report]: readonly str
   }
   writeFileSync(report!, JSON.stringify({ version: 1, findings, notes }));
   if (findings.some(({ known }) => !known)) process.exitCode = 1;
+}
+
+function traced(findings: Finding[], sources: Request["sources"]): Finding[] {
+  const names = findings.flatMap(({ symbol }) => symbol ?? []);
+  if (names.length === 0) return findings;
+  const objects = sources.flatMap(({ source, object }) => {
+    const bytes = readFileSync(object);
+    // Names stand in an object as plain text, and searching for a few is far cheaper than parsing.
+    const mayMatter = names.length > 20 || names.some((name) => bytes.includes(name));
+    return mayMatter ? readLibrary(bytes, sourceName(source)) : [];
+  });
+  return withSources(findings, objects);
 }

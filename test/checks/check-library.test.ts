@@ -104,7 +104,9 @@ describe("bitcode", () => {
 
   test("bitcode newer than the toolchain is refused in one line", () => {
     expect(() => requireReadable(readLibrary(build(), "x.bc"), llvmMajor - 1)).toThrow(
-      new RegExp(`^cannot read 'x.bc': LLVM ${llvmMajor}\\S* wrote it, .*; use --llvm ${llvmMajor}$`),
+      new RegExp(
+        `^cannot read 'x.bc': LLVM ${llvmMajor}\\S* wrote it, .*; name LLVM ${llvmMajor} or newer with --llvm$`,
+      ),
     );
   });
 });

@@ -75,6 +75,18 @@ test.each([
   expect(await differences(assemble(ir), assemble(ir.replace(from, to)))).toEqual([difference]);
 });
 
+test("the path of a source does not count, though link-time optimisation hashes it", async () => {
+  const source = "static __attribute__((noinline)) int f(int x) { return x * x; } int g(int x) { return f(x); }";
+  const at = (path: string) =>
+    pipe(
+      "opt",
+      ["-module-summary", "-o", "-"],
+      disassemble(bitcode(source)).replace(/(?<=source_filename = ").*(?=")/, path),
+    );
+  expect(disassemble(at("a.cl")).split("^0 =")[1]).not.toBe(disassemble(at("b.cl")).split("^0 =")[1]);
+  expect(await differences(at("a.cl"), at("b.cl"))).toEqual([]);
+});
+
 test("libraries of two formats are compared by their names", async () => {
   const [a, b] = ["int f(void) { return 1; }", "int g(void) { return 1; }"];
   expect(await differences(bitcode(a), spirvSample(a + b))).toEqual(["added export g", "format"]);

@@ -41,7 +41,7 @@ test("bitcode that is newer than the toolchain gets one line", async () => {
     llvm(15),
   ]);
   expect(stderr).toMatch(
-    /^clcforge: cannot read '.*amdhsa.bc': LLVM 19\S* wrote it, and the toolchain is LLVM 15; use --llvm 19$/,
+    /^clcforge: cannot read '.*amdhsa.bc': LLVM 19\S* wrote it, and the toolchain is LLVM 15; name LLVM 19 or newer with --llvm$/,
   );
   expect(exitCode).toBe(2);
 });
