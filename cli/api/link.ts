@@ -1,13 +1,13 @@
 // Links a kernel with the builtins that it needs. llvm-link drops a linkonce_odr definition that nothing has used yet,
 // so libraries are offered again and again, until none has anything more to give.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { requireReadable } from "../checks/validators.ts";
 import { demangle } from "../formats/demangle.ts";
 import { type Library, readLibraryFile } from "../formats/library.ts";
 import { BuildError, InputError } from "../support/errors.ts";
 import { FileView } from "../support/file-view.ts";
+import { temporaryFolder } from "../support/leftovers.ts";
 import { runProgram } from "../support/run-program.ts";
 import { cacheFolder, Store } from "../support/store.ts";
 import { writeWhole } from "../support/write-file.ts";
@@ -135,7 +135,7 @@ export async function link(options: LinkOptions): Promise<LinkResult> {
     return output;
   };
 
-  const folder = mkdtempSync(resolve(tmpdir(), `clcforge-${process.pid}-`));
+  const folder = temporaryFolder();
   try {
     const start = isSource ? join(folder, "kernel.bc") : resolve(kernel);
     // Without these, clang would link the device libraries that it finds on the machine.

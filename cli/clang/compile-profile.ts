@@ -27,7 +27,7 @@ export function profileOf({ frontend, includes, outputs }: Action): Profile | un
   if (!frontend?.direct || !source || source.includes(";") || !frontend.args.includes("-emit-llvm-bc"))
     return undefined;
   const words = frontend.args.slice(0, -1);
-  // Without -disable-free, each input's memory is given back before the next.
+  // Without -disable-free, each input's memory is given back before the next, and a failed write of a log is reported.
   const args = words.filter(
     (arg, index) => !perFileOptions.has(arg) && !perFileOptions.has(words[index - 1]!) && arg !== "-disable-free",
   );

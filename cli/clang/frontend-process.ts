@@ -51,7 +51,7 @@ export async function runFrontend(
     writeFileSync(rest, preamble!.rest);
     args.push("-remap-file", `${profile.source};${rest}`);
   }
-  if (!mirror) args.push("-disable-free", "-o", compiles[0]!.action.outputs[0]);
+  if (!mirror) args.push("-o", compiles[0]!.action.outputs[0]);
 
   const startedAt = Date.now();
   const command = [...compiles[0]!.action.tool.command, ...args, "-x", "cl", ...sources];

@@ -53,7 +53,7 @@ export class PrecompiledHeaders {
     const files = ["-dependency-file", depfile, "-MT", "header", "-o", file, "-x", "cl", source];
     const startedAt = Date.now();
     const exit = await runProgram({
-      command: [...tool.command, ...args, "-disable-free", ...files],
+      command: [...tool.command, ...args, ...files],
       cwd: staging.root,
       limits,
       signal,

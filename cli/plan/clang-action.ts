@@ -50,6 +50,11 @@ export async function clangActions(
   const behind = direct ? [] : [(await toolchain.prober.program("clang", program)).fingerprint];
   const frontend = [...behind, ...jobs.flatMap((job) => job.slice(1))].map(staged);
   const searchPath = searchPathOf(frontend);
+  // The driver may add device libraries that it finds on the machine.
+  const linkedIn = frontend.filter((_, index) =>
+    /^-mlink-(builtin-bitcode|bitcode-file)$/.test(frontend[index - 1] ?? ""),
+  );
+  const inputs = [...new Set([...flags.inputs, ...linkedIn])];
   const precompile = library.settings.precompile ?? [];
 
   return ({ source, output, cost }) => {
@@ -67,7 +72,7 @@ export async function clangActions(
       library: library.name,
       tool,
       args: template.map(fill),
-      inputs: [source, ...flags.inputs],
+      inputs: [source, ...inputs],
       outputs: [output],
       includes: tracked
         ? { depfile: `${output}.d`, format: "make", source, searchPath: searchPath.map(fill) }

@@ -28,6 +28,8 @@ export interface LibraryContext {
   readonly library: RoutedLibrary;
   /** The staged folder of this library's intermediate files. */
   readonly folder: string;
+  /** What its actions work on, where that is a part of the library. */
+  readonly subject?: string;
   readonly warn: (message: string) => void;
   /** The staged file that `{kind:name}` stands for. */
   readonly reference: (kind: string, name: string) => Promise<string>;

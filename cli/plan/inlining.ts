@@ -49,6 +49,9 @@ export async function inliningArguments(
   policy: Policy,
 ): Promise<Arguments> {
   const { name, header, native, marker } = library.settings.inliningMacro ?? {};
+  if (policy === "clspv" && library.route) {
+    throw new InputError("SPIR-V cannot carry the marker of the policy 'clspv'; choose bitcode targets with -t");
+  }
   if (!name) {
     if (policy === "default") return { args: [], inputs: [] };
     throw new InputError("an inlining policy needs inliningMacro.name: the macro that the sources put on each builtin");

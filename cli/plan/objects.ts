@@ -125,7 +125,7 @@ export class ObjectPlanner {
     const { tree, library, options } = context;
     const { includeFolders = "own" } = this.#layer.sources ?? {};
     const described = (this.#layer.includes ?? library.settings.includes ?? []).map((folder) =>
-      /^\{\w+:/.test(folder) ? folder : tree.staged(folder),
+      /^\{\w+:/.test(folder) ? folder : tree.canonicalFolder(tree.staged(folder)),
     );
     const sourceFolders =
       includeFolders === "all"

@@ -11,6 +11,7 @@ import { planCommand } from "./command.ts";
 import { planConstants } from "./constants.ts";
 import type { LibraryContext, PlanOptions, RoutedLibrary } from "./context.ts";
 import { GraphBuilder, shortDigest } from "./graph-builder.ts";
+import { targetsNeeded } from "./needs.ts";
 import { type Layer, ObjectPlanner, type PlannedObject } from "./objects.ts";
 import type { Selection } from "./selection.ts";
 import { planArchive, planCombination, planStep } from "./steps.ts";
@@ -45,9 +46,22 @@ export async function planBuild(
   const { tree } = project;
   const { toolchain } = selection;
   const graph = new GraphBuilder({ ...tree.mounts, [llvmMount]: toolchain.prefix });
+  // A library that another is built from is optimised whole, since that one's plan needs its file.
+  const dependencies = new Set(
+    selection.libraries.flatMap((user) => targetsNeeded(user).map((name) => selection.dependency(user, name))),
+  );
   const plans = new Map<RoutedLibrary, Promise<LibraryPlan>>();
   const planOf = (library: RoutedLibrary): Promise<LibraryPlan> => {
-    const shared = { tree, toolchain, graph, options, library, warn, folder: `out/${library.name}` };
+    const incremental = options.incremental && !dependencies.has(library);
+    const shared = {
+      tree,
+      toolchain,
+      graph,
+      options: { ...options, incremental },
+      library,
+      warn,
+      folder: `out/${library.name}`,
+    };
     const dependency = async (name: string): Promise<string> => {
       const plan = await planOf(selection.dependency(library, name));
       return plan.files.get(plan.library.output)!;
@@ -98,20 +112,47 @@ class LibraryPlanner {
   async #plan(): Promise<LibraryPlan> {
     const context = this.#context;
     const { library, folder, options } = context;
-    const { sources, layers = {}, steps = [], archive } = library.settings;
-    for (const [name, layer] of Object.entries(layers))
+    const { sources, layers = {}, steps = [] } = library.settings;
+    for (const [name, layer] of Object.entries(layers)) {
       this.#layers.set(name, await this.#planObjects(layer, `${folder}/layer-${name}`));
+    }
     const own = [...(sources ? await this.#planObjects({ sources }, folder) : []), ...(await planConstants(context))];
-    const objects = [...own, ...[...this.#layers.values()].flat()];
+    const whole = await this.#planFrom(
+      own.length > 0 ? await planCombination(context, pathsOf(own), `${folder}/linked`) : undefined,
+      0,
+      own,
+    );
 
-    let file = own.length > 0 ? await planCombination(context, pathsOf(own), `${folder}/linked`) : undefined;
-    for (const [index, step] of steps.entries()) {
-      file = await planStep(context, step, {
-        input: file,
-        stem: `${folder}/step-${index + 1}`,
-        next: steps[index + 1],
-        size: objects.length,
-      });
+    const piecewise = options.incremental && own.length > 1 ? steps.indexOf("opt") + 1 : 0;
+    if (piecewise === 0) return whole;
+    const layerPaths = new Map([...this.#layers].map(([name, objects]) => [name, pathsOf(objects)]));
+    const plan: NonNullable<LibraryPlan["rest"]>["plan"] = async (read) => {
+      const { planPieces } = await import("./pieces.ts");
+      const file = await planPieces(
+        context,
+        { own: pathsOf(own), layers: layerPaths, steps: steps.slice(0, piecewise) },
+        read,
+      );
+      return file === undefined ? undefined : this.#planFrom(file, piecewise, own, `${folder}/from-pieces`);
+    };
+    return { ...whole, rest: { needs: pathsOf(whole.objects), plan } };
+  }
+
+  /** Takes a file through the steps from this one on, and adds the archive and the checks. */
+  async #planFrom(
+    input: string | undefined,
+    firstStep: number,
+    own: PlannedObject[],
+    folder = this.#context.folder,
+  ): Promise<LibraryPlan> {
+    const context = { ...this.#context, folder };
+    const { library, options } = context;
+    const { steps = [], archive } = library.settings;
+    const objects = [...own, ...[...this.#layers.values()].flat()];
+    let file = input;
+    for (let index = firstStep; index < steps.length; index++) {
+      const use = { input: file, stem: `${folder}/step-${index + 1}`, next: steps[index + 1], size: objects.length };
+      file = await planStep(context, steps[index]!, use);
     }
     if (file === undefined)
       throw new InputError('there is nothing to build; give it "sources", "constants" or "steps"');
@@ -120,13 +161,8 @@ class LibraryPlanner {
       const members = [...own, ...(archive.layers ?? []).flatMap((name) => this.#layer(name))];
       files.set(library.archive!, await planArchive(context, pathsOf(members), `${folder}/delivered.a`));
     }
-    return {
-      library,
-      files,
-      gates: options.verify ? await planChecks(context, file, objects) : [],
-      objects,
-      lists: this.#lists,
-    };
+    const gates = options.verify ? await planChecks(context, file, objects) : [];
+    return { library, files, gates, objects, lists: this.#lists };
   }
 
   #planObjects(layer: Layer, folder: string): Promise<PlannedObject[]> {

@@ -20,7 +20,7 @@ export async function addToolAction(
   traits: Traits,
 ): Promise<string> {
   const { graph, toolchain, library } = context;
-  const names = { subject: library.name, library: library.name };
+  const names = { subject: context.subject ?? library.name, library: library.name };
   return graph.add({
     ...traits,
     ...names,
@@ -39,10 +39,15 @@ export function planArchive(context: LibraryContext, objects: readonly string[],
   return addToolAction(context, "llvm-ar", command, output, { kind: "archive", cost: 0.1 });
 }
 
-export async function planLink(context: LibraryContext, objects: readonly string[], output: string): Promise<string> {
+export async function planLink(
+  context: LibraryContext,
+  objects: readonly string[],
+  output: string,
+  options: readonly string[] = [],
+): Promise<string> {
   const list = context.graph.responseFile(objects);
   const flags = await expandArguments(context, context.library.settings.flags?.["llvm-link"]);
-  const command = joinArguments(flags, { args: ["-o", output, `@${list}`], inputs: [list, ...objects] });
+  const command = joinArguments(flags, { args: [...options, "-o", output, `@${list}`], inputs: [list, ...objects] });
   return addToolAction(context, "llvm-link", command, output, { kind: "link", cost: objects.length * 0.005 });
 }
 
@@ -73,7 +78,7 @@ export async function planStep(context: LibraryContext, step: Step, use: StepUse
     const kind = step.run[0] === "llvm-link" ? "link" : "step";
     return planCommand(context, step, {
       kind,
-      subject: context.library.name,
+      subject: context.subject ?? context.library.name,
       input,
       output: () => `${stem}.bc`,
       cost: size * 0.005,
@@ -97,6 +102,8 @@ export async function planOpt(
   const output = `${stem}.bc`;
   // The linkage rewrite drops the order of uses, as upstream's program does, so working it out is wasted.
   const lean = typeof next === "object" && "linkonce" in next ? ["-preserve-bc-uselistorder=false"] : [];
+  // llvm-link has verified the input, and the checks verify the result.
+  lean.push("-disable-verify");
   const command = joinArguments(
     await expandArguments(context, context.library.settings.flags?.opt),
     typedArguments(context, context.options.optArgs),

@@ -1,6 +1,7 @@
 // The one schema of every description: targets/, lib-src/clcforge.json and a user's own. docs/descriptions.md explains it.
 import * as z from "zod";
 import { checksSchema } from "./checks-schema.ts";
+import { installSchema } from "./install-schema.ts";
 import { editable } from "./list-edit.ts";
 
 export const descriptionVersion = 1;
@@ -125,7 +126,7 @@ const settings = z
 
 const condition = z
   .strictObject({
-    llvm: z.string().regex(/^(([<>]=?|=)?\d+ *)+$/, "expected major versions such as '>=16' or '>=15 <19'"),
+    llvm: z.string().regex(/^(([<>]=?|=)?\d+(?!\d) *)+$/, "expected major versions such as '>=16' or '>=15 <19'"),
     spirvRoute: z.enum(spirvRoutes),
     runtimeSubnormal: z.boolean(),
     variables: z.record(z.string(), scalar),
@@ -166,6 +167,7 @@ export const descriptionSchema = z.strictObject({
   extends: oneOrMore.optional().describe("A release such as libclc-19, detected, families, bundled, or a path"),
   release: release.optional(),
   llvm: z.strictObject({ min: z.int(), prefer: z.int() }).partial().optional(),
+  install: installSchema.optional(),
   families: table(family).optional(),
   targets: table(target).optional(),
   everyTarget: conditional.optional().describe("Applied to each target, after its own settings"),
@@ -177,7 +179,7 @@ export type Condition = z.infer<typeof condition>;
 export type ConditionalPatch = z.infer<typeof conditional>;
 export type TargetPatch = z.infer<typeof target>;
 export type SpirvRoute = (typeof spirvRoutes)[number];
-export type Policy = z.infer<typeof inlining>;
+export type Policy = (typeof policyNames)[number] | { attributes: string };
 export type Flag = z.infer<typeof flag>;
 
 /** A patch's type once every list edit has been applied and every `null` has taken its entry away. */

@@ -6,6 +6,14 @@ import { check } from "./check.ts";
 
 const steps: Record<string, (args: string[]) => void | Promise<void>> = {
   check,
+  /** Makes every definition but the kept ones linkonce_odr, so that another module's definition wins over it. */
+  demote([input, output, kept]) {
+    const except = new Set(JSON.parse(readFileSync(kept!, "utf8")) as string[]);
+    writeFileSync(
+      output!,
+      rewriteLinkage(readFileSync(input!), { linkage: "linkonce_odr", dropNamedMetadata: [], except }),
+    );
+  },
   linkonce([input, output, ...dropNamedMetadata]) {
     writeFileSync(output!, rewriteLinkage(readFileSync(input!), { linkage: "linkonce_odr", dropNamedMetadata }));
   },

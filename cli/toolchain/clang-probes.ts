@@ -36,7 +36,8 @@ async function askClang(toolchain: Toolchain, args: readonly string[], input?: s
     // Only a plain verdict is an answer: a crash or a kill might not happen again.
     if (exit.failure && !exit.failure.endsWith("status 1"))
       throw new InputError(`'${clang}' ${exit.failure}\n${exit.output}`.trim());
-    return { value: exit, watched: driverSurroundings(toolchain, exit.output) };
+    const responseFiles = args.flatMap((arg) => (arg.startsWith("@/") ? arg.slice(1) : []));
+    return { value: exit, watched: [...responseFiles, ...driverSurroundings(toolchain, exit.output)] };
   });
 }
 

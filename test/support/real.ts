@@ -13,3 +13,6 @@ export const tree = (name: string) => required(`CLCFORGE_TREE_${suffix(name)}`);
 export const llvm = (major: number) => required(`CLCFORGE_LLVM_${major}`);
 export const llvmSpirv = (major: number) => required(`CLCFORGE_TRANSLATOR_${major}`);
 export const debianPackage = (name: string) => required(`CLCFORGE_PACKAGE_${suffix(name)}`);
+
+/** One cache for a whole run, so that tests of the same target share its compiles. */
+export const realCache = () => ["--cache-dir", required("CLCFORGE_TEST_CACHE")];

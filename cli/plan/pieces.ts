@@ -1,0 +1,113 @@
+// `--incremental`: the library is optimised in pieces, one for each source, so that an edit redoes only those that it
+// reaches. A piece is its source's object, with what that needs of the others linked in for the inliner.
+import { readLibrary } from "../formats/library.ts";
+import type { Step } from "../project/schema.ts";
+import { stepToolName } from "../toolchain/toolchain.ts";
+import type { LibraryContext } from "./context.ts";
+import { ObjectSet } from "./reach.ts";
+import { addToolAction, planLink, planStep } from "./steps.ts";
+
+export interface Pieces {
+  readonly own: readonly string[];
+  readonly layers: ReadonlyMap<string, readonly string[]>;
+  /** The steps up to and including opt. */
+  readonly steps: readonly Step[];
+}
+
+type Read = (path: string) => Promise<Buffer | undefined>;
+
+/** To the scheduler, a piece is a library of about this many objects. */
+const pieceSize = 20;
+
+async function readObjects(paths: readonly string[], read: Read): Promise<ObjectSet | undefined> {
+  const files = await Promise.all(paths.map(read));
+  if (files.includes(undefined)) return undefined;
+  return new ObjectSet(new Map(paths.map((path, index) => [path, readLibrary(files[index]!, path)])));
+}
+
+/** Returns the staged library, linked from its optimised pieces; undefined if an object could not be read. */
+export async function planPieces(context: LibraryContext, pieces: Pieces, read: Read): Promise<string | undefined> {
+  const own = await readObjects(pieces.own, read);
+  const layers = new Map<string, ObjectSet>();
+  for (const [name, paths] of pieces.layers) {
+    const objects = await readObjects(paths, read);
+    if (!objects) return undefined;
+    layers.set(name, objects);
+  }
+  if (!own) return undefined;
+  const reach = new Map(
+    [...own.objects].map(([path, { imports }]) => [
+      path,
+      own.resolve(
+        imports.map(({ name }) => name),
+        path,
+      ),
+    ]),
+  );
+
+  // A function's own piece goes before those that hold a copy of it, so that llvm-link never takes the copy.
+  const ordered: string[] = [];
+  const entered = new Set<string>();
+  const visit = (object: string): void => {
+    if (entered.has(object)) return;
+    entered.add(object);
+    reach.get(object)!.sequence.forEach(visit);
+    ordered.push(object);
+  };
+  pieces.own.forEach(visit);
+
+  const files: string[] = [];
+  for (const object of ordered) {
+    const { sequence, open } = reach.get(object)!;
+    const exports = own.objects.get(object)!.exports.map(({ name }) => name);
+    files.push(await planPiece(context, { object, sequence, open, exports }, layers, pieces.steps));
+  }
+  // The order of uses would matter only to a later optimiser, and the checks verify the result.
+  return planLink(context, files, `${context.folder}/pieces.bc`, ["-preserve-bc-uselistorder=false"]);
+}
+
+interface Piece {
+  readonly object: string;
+  readonly sequence: readonly string[];
+  readonly open: ReadonlySet<string>;
+  readonly exports: readonly string[];
+}
+
+async function planPiece(
+  library: LibraryContext,
+  piece: Piece,
+  layers: ReadonlyMap<string, ObjectSet>,
+  steps: readonly Step[],
+): Promise<string> {
+  const { object, sequence, open, exports } = piece;
+  const stem = `${library.folder}/pieces/${object.replace(/^(out\/[^/]+)?\/|\.\.\//g, "")}`;
+  const reference = async (kind: string, name: string): Promise<string> => {
+    const layer = kind === "layer" ? layers.get(name) : undefined;
+    if (!layer) return library.reference(kind, name);
+    const reached = new Set(layer.resolve(open).sequence);
+    if (reached.size === 0) return library.graph.text("nothing.ll", "; The piece needs nothing of this layer.\n");
+    return planLink(
+      context,
+      [...layer.objects.keys()].filter((path) => reached.has(path)),
+      `${stem}.${name}.bc`,
+    );
+  };
+  const context: LibraryContext = { ...library, reference, subject: object.replace(/^out\/[^/]+\/|\.\w+$/g, "") };
+
+  let file =
+    sequence.length > 0
+      ? await planLink(context, [object, ...sequence], `${stem}.linked.bc`, ["--only-needed"])
+      : object;
+  for (const [index, step] of steps.entries()) {
+    file = await planStep(context, step, {
+      input: file,
+      stem: `${stem}.step-${index + 1}`,
+      next: undefined,
+      size: pieceSize,
+    });
+  }
+  if (sequence.length === 0) return file;
+  const kept = context.graph.text("exports.json", JSON.stringify(exports));
+  const command = { args: ["demote", file, `${stem}.piece.bc`, kept], inputs: [file, kept] };
+  return addToolAction(context, stepToolName, command, `${stem}.piece.bc`, { kind: "step", cost: 0.1 });
+}

@@ -1,0 +1,53 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { definitions, disassemble } from "../support/ir.ts";
+import { buildOf, builtin, projectWith } from "../support/project.ts";
+import { scratch, writeFiles } from "../support/scratch.ts";
+
+// a and b need each other, c needs a and the inner layer, and d stands alone.
+const files = {
+  "include/lib.h": "int a(int), a2(int), b(int), b2(int), inner(int);\n",
+  "lib/SOURCES": "a.cl\nb.cl\nc.cl\nd.cl\n",
+  "lib/a.cl": builtin("a", "b(x) + 1") + builtin("a2", "b2(x) + 10"),
+  "lib/b.cl": builtin("b", "a2(x) + 100") + builtin("b2", "1000"),
+  "lib/c.cl": builtin("c", "a(x) + inner(x)"),
+  "lib/d.cl": builtin("d", "7"),
+  "inner.cl": builtin("inner", "10000"),
+};
+const settings = {
+  layers: { inner: { sources: { files: ["inner.cl"] } } },
+  steps: [
+    { run: ["llvm-link", "--internalize", "--only-needed", "-o", "{output}", "{input}", "{layer:inner}"] },
+    "opt",
+  ],
+};
+
+async function outline(out: string) {
+  const found = await definitions(join(out, "one.bc"));
+  return found.map(({ line, attributes }) => line.replace(/ [#!]\d+/g, "") + attributes).sort();
+}
+
+test.each(["always", "clspv"])("pieces have the whole library's exports and attributes under %s", async (inlining) => {
+  const folder = projectWith({ ...settings, inlining }, files);
+  const [whole, pieces] = [await buildOf(folder), await buildOf(folder, "--incremental")];
+  expect(await outline(pieces.out)).toEqual(await outline(whole.out));
+  expect(await outline(pieces.out)).toHaveLength(6);
+});
+
+test("an edit redoes the pieces that it reaches, and ends as a cold build does", async () => {
+  const folder = projectWith({ ...settings, inlining: "always" }, files);
+  const optimised = async () => {
+    const { out, stderr } = await buildOf(folder, "--incremental", "--explain");
+    return { out, pieces: Array.from(stderr.matchAll(/one: opt \S*\/lib\/(\w+)/g), (match) => match[1]).sort() };
+  };
+  expect(await disassemble(join((await buildOf(folder, "--incremental")).out, "one.bc"))).toContain("ret i32 11111");
+  writeFiles(folder, { "inner.cl": builtin("inner", "20000") });
+  expect((await optimised()).pieces).toEqual(["c"]);
+  writeFiles(folder, { "lib/b.cl": files["lib/b.cl"].replace("1000;", "3000;") });
+  const { out, pieces } = await optimised();
+  expect(pieces).toEqual(["a", "b", "c"]);
+  expect(await disassemble(join(out, "one.bc"))).toContain("ret i32 23111");
+  const cold = await buildOf(folder, "--incremental", "--cache-dir", scratch());
+  expect(readFileSync(join(out, "one.bc"))).toEqual(readFileSync(join(cold.out, "one.bc")));
+});

@@ -1,0 +1,89 @@
+// Every library and alias equals upstream's own build. A sample by default; `npm run matrix` takes every cell.
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { join, relative } from "node:path";
+import { expect, test } from "vitest";
+import { built } from "../support/cli.ts";
+import { essenceOf } from "../support/equal.ts";
+import { llvm, realCache, tree } from "../support/real.ts";
+import { releaseArgs, upstreamBuild } from "../support/upstream.ts";
+
+type Cell = [release: number, targets: string, runtimeSubnormal?: true];
+
+const triples = [
+  "spirv64-unknown-vulkan",
+  "spirv32-unknown-vulkan",
+  "spirv64-unknown-unknown",
+  "spirv32-unknown-unknown",
+  "amdgcn-amd-amdhsa-llvm",
+  "nvptx64-nvidia-cuda",
+];
+const sample: Cell[] = [
+  [15, "spirv64-mesa3d-"],
+  [17, "clspv--"],
+  [19, "amdgcn--;spirv64-mesa3d-"],
+  [21, "spirv64-mesa3d-"],
+  [22, "clspv--"],
+  [23, "spirv32-unknown-vulkan"],
+];
+const matrix: Cell[] = [
+  ...[15, 17].map((release): Cell => [release, "clspv--;clspv64--;amdgcn--amdhsa;spirv64-mesa3d-"]),
+  ...[16, 18].map((release): Cell => [release, "clspv64--;amdgcn--amdhsa;spirv64-mesa3d-"]),
+  ...[19, 21, 22].map((release): Cell => [release, "all"]),
+  ...triples.map((triple): Cell => [23, triple]),
+  [17, "clspv--", true],
+  [22, "amdgcn-amd-amdhsa", true],
+];
+
+/** What upstream delivers, without its intermediate files. */
+function librariesIn(folder: string, targets: string) {
+  const names = readdirSync(folder).flatMap((name) =>
+    name === targets ? readdirSync(join(folder, name)).map((file) => `${name}/${file}`) : name,
+  );
+  return names
+    .filter((name) => /\.(bc|spv|a)$/.test(name) && !/^(builtins\.|liblibclc)|\.linked\.bc$/.test(name))
+    .sort();
+}
+
+test.each(process.env.CLCFORGE_FULL_MATRIX ? matrix : sample)(
+  "libclc %i: %s %s",
+  async (release, targets, runtimeSubnormal) => {
+    const theirs = await upstreamBuild(release, targets, runtimeSubnormal ? ["-DENABLE_RUNTIME_SUBNORMAL=ON"] : []);
+    const options = [
+      ...releaseArgs(release),
+      ...realCache(),
+      "-t",
+      targets,
+      ...(runtimeSubnormal ? ["--runtime-subnormal"] : []),
+    ];
+    const { outputs, out, stderr, release: detected } = await built(options);
+    expect(detected).toBe(String(release));
+    expect(stderr).not.toContain("not as in libclc");
+    const names = outputs.flatMap(({ path, aliases }) => [path, ...aliases]).map((path) => relative(out, path));
+    // 22 leaves the two subnormal modules beside its objects.
+    const theirPath = (name: string) =>
+      [name, `obj.libclc.dir/${name}`]
+        .map((path) => join(theirs, path))
+        .find((path) => lstatSync(path, { throwIfNoEntry: false }))!;
+    expect(names.sort()).toEqual(
+      [
+        ...new Set([
+          ...librariesIn(theirs, targets),
+          ...(runtimeSubnormal ? ["subnormal_disable.bc", "subnormal_use_default.bc"] : []),
+        ]),
+      ].sort(),
+    );
+
+    const source = tree(`libclc-${release}`);
+    for (const name of names) {
+      const [ours, upstream] = [join(out, name), theirPath(name)];
+      if (lstatSync(upstream).isSymbolicLink()) expect(readlinkSync(ours), name).toBe(readlinkSync(upstream));
+      else if (!readFileSync(ours).equals(readFileSync(upstream))) {
+        const essences = await Promise.all([
+          essenceOf(ours, llvm(release), source, "src"),
+          essenceOf(upstream, llvm(release), source, source),
+        ]);
+        expect(essences[0], name).toEqual(essences[1]);
+      }
+    }
+  },
+);
