@@ -1,6 +1,7 @@
 // The files of a project, by their staged paths: links followed, globs expanded.
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { InputError } from "../support/errors.ts";
 import type { FileView } from "../support/file-view.ts";
 import { type Mounts, realPathOf } from "../support/mounts.ts";
 

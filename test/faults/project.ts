@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as Api from "../../cli/index.ts";
 import { repository } from "../support/cli.ts";
+import { llvmPrefix } from "../support/llvm.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 
 export const api: typeof Api = await import(join(repository, "dist/index.js"));
@@ -128,3 +129,29 @@ export async function coldLibrary({ files, options }: State) {
   }
   return coldLibraries.get(key)!;
 }
+
+/** A checkout with its own cache and output folder. */
+export async function workplace(changes: Files = {}, llvm = llvmPrefix) {
+  const root = await checkout({ ...startingFiles, ...changes });
+  const options = { source: root, llvm, cacheDir: await emptyCache(llvm), outputDir: scratch() };
+  return {
+    ...options,
+    root,
+    library: join(options.outputDir, "gpu.bc"),
+    args: ["build", root, "--llvm", llvm, "--cache-dir", options.cacheDir, "-o", options.outputDir, "--no-verify"],
+    build: (more: Api.BuildOptions = {}) => settle().then(() => libraryOf({ ...options, ...more })),
+    write: (files: Record<string, string | Uint8Array>) => writeFiles(root, files),
+  };
+}
+
+export const coldWith = (changes: Files = {}, options: Api.BuildOptions = {}) =>
+  coldLibrary({ files: { ...startingFiles, ...changes }, options: { llvm: llvmPrefix, ...options } });
+
+/** A project whose only source is what this shell script prints. */
+export const generatedBy = (script: string, generator: object = {}): Files => ({
+  "clcforge.json": description({
+    sources: { files: ["made.cl"] },
+    generators: { "made.cl": { run: ["sh", "{src}/make.sh"], stdout: true, ...generator } },
+  }),
+  "make.sh": script,
+});
