@@ -1,12 +1,12 @@
 // The differences between two libraries. Only bitcode that differs in its bytes needs a tool, llvm-dis.
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { compareLibraries, type Comparison } from "../checks/compare.ts";
 import { requireReadable } from "../checks/validators.ts";
 import { type Library, type LibraryModule, readLibraryFile } from "../formats/library.ts";
 import { InputError } from "../support/errors.ts";
 import { FileView } from "../support/file-view.ts";
+import { temporaryFolder } from "../support/leftovers.ts";
 import { runProgram } from "../support/run-program.ts";
 import { cacheFolder, Store } from "../support/store.ts";
 import { findInstallations, toolPath } from "../toolchain/discover.ts";
@@ -50,7 +50,7 @@ async function disassemble(
   modules: readonly LibraryModule[],
   signal?: AbortSignal,
 ): Promise<string[]> {
-  const cwd = await mkdtemp(join(tmpdir(), "clcforge-diff-"));
+  const cwd = temporaryFolder();
   try {
     for (const [index, { bytes }] of modules.entries()) await writeFile(join(cwd, `${index}.bc`), bytes);
     const command = [tool, ...modules.map((_, index) => `${index}.bc`)];

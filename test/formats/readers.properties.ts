@@ -63,6 +63,9 @@ function readAll(bytes: Uint8Array) {
   if (library.format === "spirv") listSpirv(bytes);
 }
 
+export const isRefusedOrEmpty = (bytes: Uint8Array) =>
+  isRefused(() => readAll(bytes)) || readLibrary(bytes, "sample").modules.every(({ symbols }) => symbols.length === 0);
+
 const rewrite = (bytes: Uint8Array) =>
   rewriteLinkage(bytes, { linkage: "linkonce_odr", dropNamedMetadata: ["opencl.ocl.version"] });
 
@@ -80,10 +83,10 @@ export const properties = {
     Object.entries(samples).flatMap(([format, bytes]) => [
       [`damaged ${format} is read or refused`, fc.property(damage(bytes), (b) => void isRefused(() => readAll(b)))],
       [
-        `truncated ${format} is refused`,
-        // An archive's first eight bytes are an empty archive.
-        fc.property(fc.noBias(fc.integer({ min: 9, max: bytes.length - 1 })), (length) =>
-          isRefused(() => readAll(bytes.subarray(0, length))),
+        `truncated ${format} is refused, or has no symbol`,
+        // The first few instructions of SPIR-V are a whole, empty module.
+        fc.property(fc.noBias(fc.integer({ min: 0, max: bytes.length - 1 })), (length) =>
+          isRefusedOrEmpty(bytes.subarray(0, length)),
         ),
       ],
       [

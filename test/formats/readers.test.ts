@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { bodiesOf, readLibrary } from "../../cli/formats/library.ts";
 import { llvmPrefix } from "../support/llvm.ts";
 import { bitcodeContract } from "./bitcode-contract.ts";
-import { properties } from "./readers.properties.ts";
+import { isRefusedOrEmpty, properties } from "./readers.properties.ts";
 import { assemble, compile, sampleSource, spirvSample } from "./samples.ts";
 
 bitcodeContract(llvmPrefix);
@@ -26,6 +26,12 @@ test.each([32, 64])("reads %i-bit SPIR-V, in either byte order", (bits) => {
     const [, body] = [...bodiesOf(library)].find(([{ name }]) => name === "hidden")!;
     expect([...body.uses].map(({ name }) => name).sort()).toEqual(["missing_helper", "table"]);
   }
+});
+
+test("no cut of a SPIR-V module passes for a library", () => {
+  const bytes = spirvSample("int g(int); int f(int x) { return g(x); } int h(void) { return 1; }");
+  for (let length = 0; length < bytes.length; length++)
+    expect(isRefusedOrEmpty(bytes.subarray(0, length)), `${length}`).toBe(true);
 });
 
 test("reads bitcode inside the wrapper that Apple targets get", () => {
