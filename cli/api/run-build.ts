@@ -3,7 +3,7 @@ import { unlistedSourceWarnings } from "../project/unlisted.ts";
 import { digestOf } from "../support/digest.ts";
 import { InterruptedError } from "../support/errors.ts";
 import type { KnownDigests } from "../support/file-view.ts";
-import { type ActionEnd, type BuildEvent, BuildFailedError, type BuildResult } from "./events.ts";
+import { type ActionEnd, type BuildEvent, BuildFailedError, type BuildResult, type RemoteCounts } from "./events.ts";
 import { execute } from "./execute.ts";
 import type { BuildOptions } from "./options.ts";
 import { type Snapshot, snapshotKey } from "./snapshot.ts";
@@ -12,6 +12,7 @@ import { openWorkspace, planIn } from "./workspace.ts";
 export async function runBuild(request: BuildOptions): Promise<BuildResult> {
   if (request.signal?.aborted) throw new InterruptedError();
   const actions = { run: 0, cached: 0 };
+  let remote: RemoteCounts | undefined;
   const failures: ActionEnd[] = [];
   const lasting: BuildEvent[] = [];
   const onEvent = (event: BuildEvent): void => {
@@ -19,6 +20,7 @@ export async function runBuild(request: BuildOptions): Promise<BuildResult> {
       actions[event.status === "cached" ? "cached" : "run"]++;
       if (event.status === "failed") failures.push(event);
     }
+    if (event.type === "remote") remote = event.counts;
     if ("message" in event || (event.type === "action" && event.diagnostics)) lasting.push(event);
     request.onEvent?.(event);
   };
@@ -34,7 +36,13 @@ export async function runBuild(request: BuildOptions): Promise<BuildResult> {
 
   const { version, clang } = plan.selection.toolchain;
   const outputs = delivered.flatMap((files) => files ?? []);
-  const result = { release: project.release?.name, toolchain: { version: version.text, clang }, actions, outputs };
+  const result = {
+    release: project.release?.name,
+    toolchain: { version: version.text, clang },
+    actions,
+    remote,
+    outputs,
+  };
   const missing = plan.libraries.filter((_, index) => !delivered[index]).map(({ library }) => `'${library.name}'`);
   if (missing.length > 0) throw new BuildFailedError(`not built: ${missing.join(", ")}`, result, failures);
   const stamps = actions.run === 0 && view.stamps();

@@ -67,6 +67,7 @@ export class Prober {
       // A script's bytes say little of what it starts.
       const version = isElf(path) ? "" : (await this.#askVersion(path)).output;
       const parts = libraries.map((file) => [basename(file), this.view.digest(this.view.realPath(file))]).sort();
+      // remote/worker-script.ts works this out on a worker, byte for byte: change both.
       return { value: digestOf(JSON.stringify([this.view.digest(path), version, parts])), watched };
     });
     return { name, command: [path], fingerprint };
