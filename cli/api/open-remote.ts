@@ -5,6 +5,11 @@ import { RemoteSession } from "../remote/session.ts";
 import { type BuildOptions, defaults } from "./options.ts";
 import type { Workspace } from "./workspace.ts";
 
+function implied(args: readonly string[]): string[] {
+  if (!args.includes("-finclude-default-header")) return [];
+  return [args.includes("-fdeclare-opencl-builtins") ? "opencl-c-base.h" : "opencl-c.h"];
+}
+
 export async function openRemote(
   { view, store, project, warn }: Workspace,
   { graph: { mounts } }: Plan,
@@ -16,7 +21,7 @@ export async function openRemote(
     (roots.includes(folder) ? project.tree : toolchain).filesUnder(folder);
   const session = new RemoteSession(options, {
     ...{ store, warn, signal: options.signal },
-    sources: { view, mounts, roots, filesUnder },
+    sources: { view, mounts, roots, filesUnder, implied },
     limits: { memory: options.memoryLimit ?? defaults.memoryLimit, seconds: options.timeLimit },
     secondsPerAction: defaults.timeLimit + (options.timeLimit ?? defaults.timeLimit),
   });

@@ -16,7 +16,9 @@ export async function withProgress<T>(
   work: (onEvent: (event: BuildEvent) => void) => Promise<T>,
 ): Promise<T> {
   const { CI, TERM } = process.env;
-  const redraws = process.stderr.isTTY && !CI && TERM !== "dumb" && !options.verbose && !options.explain;
+  // A terminal of no width would wrap at every character.
+  const isScreen = process.stderr.isTTY && process.stderr.columns > 0;
+  const redraws = isScreen && !CI && TERM !== "dumb" && !options.verbose && !options.explain;
   const reporters: Reporter[] = [redraws ? new TerminalReporter() : new PlainReporter(options)];
   if (options.trace !== undefined) reporters.push(new TraceReporter(options.trace));
   try {

@@ -109,6 +109,6 @@ export class TerminalReporter implements Reporter {
     if (this.#remote) tasks.push({ title: remoteLine(this.#remote), task: remoteTask });
     // listr2 asks standard output whether it is a terminal, and ours is standard error.
     const options = { concurrent: true, exitOnError: false, registerSignalListeners: false, forceTTY: true };
-    await new Listr(tasks, { ...options, rendererOptions: { logger, lazy: true } }).run();
+    await new Listr(tasks, { ...options, rendererOptions: { logger } }).run();
   }
 }

@@ -81,7 +81,6 @@ export class ContentStore {
   }
 
   async #upload({ id, load }: Blob): Promise<boolean> {
-    // Servers must act as if they had the empty blob, but not all do when they lay out an action's inputs.
     if (!this.#damaged.delete(id.hash) && (await this.transport.has(id))) return true;
     const sent = await this.#inTurn(async () => {
       const data = await load();

@@ -24,6 +24,8 @@ export interface Sources {
   /** The mounts that hold the project. Of the others, only search folders are looked through. */
   readonly roots: readonly string[];
   readonly filesUnder: (folder: string) => readonly string[];
+  /** The headers that a tool with these arguments includes unasked. */
+  readonly implied: (args: readonly string[]) => readonly string[];
 }
 
 const scriptBlob = blobOf(script);
@@ -73,8 +75,8 @@ export class Executor {
     if (!result) return ended({ failure: "it ran out of time, or an input was lost" });
 
     const output = await blobs.printed(result);
-    if (result.exitCode && output?.startsWith(refusal))
-      throw new RemoteError(`a worker has another toolchain: ${output.slice(refusal.length)}`);
+    const complaint = result.exitCode && output?.split("\n").find((line) => line.startsWith(refusal));
+    if (complaint) throw new RemoteError(`a worker has another toolchain: ${complaint.slice(refusal.length)}`);
     if (result.exitCode) return ended({ failure: output?.match(/.*error.*/)?.[0] ?? `status ${result.exitCode}` });
     const outputs = filesOf(result, action.outputs);
     if (!outputs || output === undefined) return ended({ failure: "its reply lacks an output" });
@@ -89,7 +91,7 @@ export class Executor {
   }
 
   async #treeOf(action: Action, files: Files, texts: readonly (Buffer | undefined)[]): Promise<InputTree> {
-    const { view, mounts, roots } = this.#sources;
+    const { view, mounts, roots, implied } = this.#sources;
     const tree = new InputTree();
     tree.addFile(scriptPath, scriptBlob);
     if (action.includes) {
@@ -98,7 +100,7 @@ export class Executor {
       const others = searched.filter((folder) => !roots.includes(folder.split("/", 1)[0]!));
       const args = action.frontend?.args ?? action.args;
       const named = roots.filter((root) => args.some((arg) => arg.includes(root)));
-      const mentions = [...args, ...texts.map((text) => `${text?.toString()}`)];
+      const mentions = [...args, ...implied(args), ...texts.map((text) => `${text?.toString()}`)];
       for (const folder of searched) tree.addFolder(folder);
       for (const path of this.#includable.from(mentions, [...named, ...others])) {
         const id = { hash: view.digest(real(path)), sizeBytes: view.size(real(path)) };

@@ -163,7 +163,13 @@ export class GrpcTransport implements Transport {
       });
       return Buffer.concat(chunks);
     };
-    return unlessAbsent(this.#retrying(attempt));
+    let complaints = 0;
+    // A server that checks what it sends reports damage this way. No bytes then fail our own check.
+    const orDamaged = (error: unknown): Buffer => {
+      if (hasCode(error, Code.DATA_LOSS) || (hasCode(error, Code.INTERNAL) && ++complaints > 1)) return Buffer.alloc(0);
+      throw error;
+    };
+    return unlessAbsent(this.#retrying(() => attempt().catch(orDamaged)));
   }
 
   #writeStream({ hash, sizeBytes }: BlobId, data: Buffer): Promise<void> {

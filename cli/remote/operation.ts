@@ -13,6 +13,8 @@ export interface Execution {
   readonly patience: Patience;
 }
 
+const healthyMilliseconds = 10_000;
+
 /** Undefined if it ran out of time, or an input is lost both here and there. */
 export function executeAction(
   { channel, blobs, patience }: Execution,
@@ -73,8 +75,6 @@ export function executeAction(
     }
   });
 }
-
-const healthyMilliseconds = 10_000;
 
 function asFinal(error: unknown): never {
   throw error instanceof RemoteError ? new RemoteError(error.message) : error;

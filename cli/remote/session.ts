@@ -6,7 +6,7 @@ import type { EngineEvent } from "../engine/engine.ts";
 import type { Files, Question, Remote } from "../engine/remote.ts";
 import type { Outcome } from "../engine/runner.ts";
 import type { Digest } from "../support/digest.ts";
-import { BuildError, ClcforgeError, errorMessage, InterruptedError } from "../support/errors.ts";
+import { BuildError, ClcforgeError, errorMessage, InputError, InterruptedError } from "../support/errors.ts";
 import { withRealPaths } from "../support/mounts.ts";
 import type { Limits } from "../support/run-program.ts";
 import type { Store } from "../support/store.ts";
@@ -68,6 +68,8 @@ export class RemoteSession implements Remote {
     const cache =
       remoteCache === undefined ? executor! : serverUrl("--remote-cache", remoteCache, [...grpc, "http", "https"]);
     this.slots = options.remoteJobs ?? defaults.jobs;
+    if (!Number.isInteger(this.slots) || this.slots < 1)
+      throw new InputError(`remoteJobs: expected a whole number from 1, not '${this.slots}'`);
     this.#options = options;
     this.#surroundings = surroundings;
     this.#access = accessOf(options);
@@ -86,8 +88,7 @@ export class RemoteSession implements Remote {
       const execution = { channel: transport.channel, blobs, patience: { ...patience, seconds: secondsPerAction } };
       this.#executor = new Executor(execution, sources, this.#options, limits);
     });
-    if (this.#cacheServer !== this.#executorServer)
-      await this.#withCache(() => this.#cacheServer.blobs.transport.connect());
+    if (this.#isApart) await this.#withCache(() => this.#cacheServer.blobs.transport.connect());
   }
 
   find(question: Question): Promise<Hit | undefined> {
@@ -96,8 +97,7 @@ export class RemoteSession implements Remote {
 
   async fetch(hash: Digest, sizeBytes: number): Promise<Buffer | undefined> {
     const from = ({ blobs }: Server): Promise<Buffer | undefined> => blobs.fetch({ hash, sizeBytes });
-    const isApart = this.#cacheServer !== this.#executorServer;
-    const cached = isApart ? await this.#withCache(() => from(this.#cacheServer)) : undefined;
+    const cached = this.#isApart ? await this.#withCache(() => from(this.#cacheServer)) : undefined;
     return cached ?? this.#withExecutor(from);
   }
 
@@ -105,11 +105,10 @@ export class RemoteSession implements Remote {
     const { outputs, sizes } = hit.result;
     if (!this.#writes || !this.#reads || !sizes) return;
     const { store } = this.#surroundings;
-    const isApart = this.#cacheServer !== this.#executorServer;
     const blobs = outputs.map((hash, index) => {
       const id = { hash, sizeBytes: sizes[index]! };
       const fromExecutor = (): Promise<Buffer | undefined> | undefined =>
-        isApart ? this.#executorServer?.blobs.fetch(id).catch(() => undefined) : undefined;
+        this.#isApart ? this.#executorServer?.blobs.fetch(id).catch(() => undefined) : undefined;
       return { id, load: () => store.readBlob(hash) ?? fromExecutor() };
     });
     const saving = this.#cache
@@ -156,6 +155,11 @@ export class RemoteSession implements Remote {
       this.#surroundings.sources.view.distrust();
   }
 
+  /** Whether the cache is another server than the executor. */
+  get #isApart(): boolean {
+    return this.#cacheServer !== this.#executorServer;
+  }
+
   #open(url: URL, retries: number): Server {
     const life = new AbortController();
     const { signal: interruption } = this.#surroundings;
@@ -178,7 +182,7 @@ export class RemoteSession implements Remote {
       if (this.#surroundings.signal?.aborted) throw new InterruptedError();
       if (!patience.signal.aborted) this.#warnOfCache(`failed (${this.#reason(error)}); going on without it`);
       this.#reads = false;
-      if (this.#cacheServer !== this.#executorServer) life.abort();
+      if (this.#isApart) life.abort();
       return undefined;
     }
   }

@@ -1,5 +1,6 @@
 // The remote options, checked: where the servers are, and the secrets that open them. No error here repeats a secret.
 import { readFileSync } from "node:fs";
+import { createSecureContext } from "node:tls";
 import { errorMessage, InputError } from "../support/errors.ts";
 import type { RemoteOptions } from "./options.ts";
 
@@ -40,21 +41,31 @@ function readOption(option: string, path: string | undefined): Buffer | undefine
   }
 }
 
-export function accessOf({ remoteHeaderFile, remoteCa, remoteCert, remoteKey }: RemoteOptions): Access {
+function tlsOf({ remoteCa, remoteCert, remoteKey }: RemoteOptions): Access["tls"] {
   if ((remoteCert === undefined) !== (remoteKey === undefined))
     throw new InputError("--remote-cert and --remote-key go together; give both");
-  const file = readOption("--remote-header-file", remoteHeaderFile);
-  return {
-    headers: {
-      ...(file && parseHeaders(remoteHeaderFile!, file.toString())),
-      ...parseHeaders(headersVariable, process.env[headersVariable] ?? ""),
-    },
-    tls: {
-      ca: readOption("--remote-ca", remoteCa),
-      cert: readOption("--remote-cert", remoteCert),
-      key: readOption("--remote-key", remoteKey),
-    },
+  const tls = {
+    ca: readOption("--remote-ca", remoteCa),
+    cert: readOption("--remote-cert", remoteCert),
+    key: readOption("--remote-key", remoteKey),
   };
+  try {
+    if (tls.cert) createSecureContext(tls);
+  } catch (error) {
+    throw new InputError(
+      `'${remoteCert}' and '${remoteKey}' are no PEM certificate and its key (${errorMessage(error)})`,
+    );
+  }
+  return tls;
+}
+
+export function accessOf(options: RemoteOptions): Access {
+  const file = readOption("--remote-header-file", options.remoteHeaderFile);
+  const headers = {
+    ...(file && parseHeaders(options.remoteHeaderFile!, file.toString())),
+    ...parseHeaders(headersVariable, process.env[headersVariable] ?? ""),
+  };
+  return { headers, tls: tlsOf(options) };
 }
 
 /** A server's words as one short line. It may quote the token that it refuses, with or without its scheme. */
