@@ -6,6 +6,7 @@ import { InputError } from "../support/errors.ts";
 import type { FileView, Stamp } from "../support/file-view.ts";
 import { inheritedEnvironment, runProgram } from "../support/run-program.ts";
 import type { Store } from "../support/store.ts";
+import { LargeFiles } from "./large-files.ts";
 
 export interface LlvmVersion {
   readonly major: number;
@@ -30,11 +31,13 @@ export class Prober {
   readonly view: FileView;
   readonly signal: AbortSignal | undefined;
   readonly #store: Store;
+  readonly #files: LargeFiles;
   readonly #asked = new Map<Digest, Promise<unknown>>();
 
   constructor(view: FileView, store: Store, signal?: AbortSignal) {
     this.view = view;
     this.#store = store;
+    this.#files = new LargeFiles(view);
     this.signal = signal;
   }
 
@@ -66,9 +69,12 @@ export class Prober {
       const { value: libraries, watched } = await this.#filesOf(path);
       // A script's bytes say little of what it starts.
       const version = isElf(path) ? "" : (await this.#askVersion(path)).output;
-      const parts = libraries.map((file) => [basename(file), this.view.digest(this.view.realPath(file))]).sort();
+      const digests = await Promise.all(
+        [path, ...libraries].map((file) => this.#files.digest(this.view.realPath(file))),
+      );
+      const parts = libraries.map((file, index) => [basename(file), digests[index + 1]]).sort();
       // remote/worker-script.ts works this out on a worker, byte for byte: change both.
-      return { value: digestOf(JSON.stringify([this.view.digest(path), version, parts])), watched };
+      return { value: digestOf(JSON.stringify([digests[0], version, parts])), watched };
     });
     return { name, command: [path], fingerprint };
   }
