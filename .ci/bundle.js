@@ -1,15 +1,36 @@
 // Bundles cli/ into dist/, which then runs with nothing but node.
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+// --release also removes an earlier bundle's files, and adds the API's types and the bundled packages' licences.
+import { execFileSync } from "node:child_process";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { build } from "esbuild";
 
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
+
+// A global install from a git URL runs this in a clone that has no development dependencies.
+if (!existsSync(join(root, "node_modules/esbuild"))) {
+  const local = ["--global=false", "--location=project", `--prefix=${root}`];
+  execFileSync("npm", ["ci", "--include=dev", "--ignore-scripts", ...local], { cwd: root, stdio: ["ignore", 2, 2] });
+}
+const { build } = await import("esbuild");
+
 const common = {
   absWorkingDir: root,
   outdir: dist,
   bundle: true,
   write: false,
+  metafile: true,
   platform: "node",
   format: "esm",
   target: "node20",
@@ -35,7 +56,41 @@ for (const file of files) {
   if (isCommand(file)) chmodSync(partial, 0o755);
   renameSync(partial, file.path);
 }
-if (process.argv.includes("--clean")) {
+if (process.argv.includes("--release")) {
   const current = new Set(files.map(({ path }) => basename(path)));
   for (const name of readdirSync(dist)) if (name.endsWith(".js") && !current.has(name)) rmSync(join(dist, name));
+  writeFileSync(join(dist, "index.d.ts"), await declarations());
+  writeFileSync(join(dist, "third-party-licences.txt"), licences());
+}
+
+/** One file with only what the API shows, so that it names no package that a user lacks. */
+async function declarations() {
+  const [{ rollup }, { dts }] = await Promise.all([import("rollup"), import("rollup-plugin-dts")]);
+  const folder = mkdtempSync(join(tmpdir(), "clcforge-types-"));
+  try {
+    const tsc = [join(root, "node_modules/typescript/bin/tsc"), "-p", join(root, "tsconfig.types.json")];
+    execFileSync(process.execPath, [...tsc, "--outDir", folder], { stdio: ["ignore", 2, 2] });
+    const types = await rollup({
+      input: join(folder, "index.d.ts"),
+      plugins: [dts()],
+      external: (name) => !/^[./]/.test(name),
+      treeshake: { moduleSideEffects: false },
+      logLevel: "silent",
+    });
+    return (await types.generate({ format: "es" })).output[0].code;
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+function licences() {
+  const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const read = (name) => readFileSync(join(root, folder, name), "utf8");
+    const { name, version, license } = JSON.parse(read("package.json"));
+    const texts = readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    return [`== ${name} ${version} (${license})`, ...texts.map(read)].join("\n\n");
+  });
+  return notices.join("\n\n");
 }

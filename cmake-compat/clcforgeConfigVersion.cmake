@@ -1,0 +1,10 @@
+# Any version up to the package's own is met, on any architecture.
+file(READ "${CMAKE_CURRENT_LIST_DIR}/../package.json" package)
+string(REGEX MATCH "\"version\": *\"([^\"]+)\"" package "${package}")
+set(PACKAGE_VERSION "${CMAKE_MATCH_1}")
+if(NOT PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION)
+  set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
+if(PACKAGE_VERSION VERSION_EQUAL PACKAGE_FIND_VERSION)
+  set(PACKAGE_VERSION_EXACT TRUE)
+endif()

@@ -1,0 +1,55 @@
+# Which LLVM a recipe for upstream's build means. LLVMConfig.cmake is never loaded: it needs a C compiler and LLVM's
+# development files, and clcforge needs neither.
+
+# Sets `result` to a value for --llvm, or to nothing where the recipe leaves the choice open.
+function(_clcforge_llvm_prefix result)
+  set(tools "")
+  if(NOT "${LIBCLC_CUSTOM_LLVM_TOOLS_BINARY_DIR}" STREQUAL "")
+    set(tools "${LIBCLC_CUSTOM_LLVM_TOOLS_BINARY_DIR}")
+    if(NOT IS_DIRECTORY "${tools}")
+      message(FATAL_ERROR " LIBCLC_CUSTOM_LLVM_TOOLS_BINARY_DIR: '${tools}' is not a folder")
+    endif()
+  elseif(LLVM_DIR)
+    _clcforge_tools_of_package(tools LLVM_DIR)
+  elseif(LLVM_CMAKE_DIR)
+    _clcforge_tools_of_package(tools LLVM_CMAKE_DIR)
+  elseif(LLVM_CONFIG)
+    execute_process(COMMAND "${LLVM_CONFIG}" --bindir OUTPUT_VARIABLE tools OUTPUT_STRIP_TRAILING_WHITESPACE)
+    if(NOT IS_DIRECTORY "${tools}")
+      message(FATAL_ERROR " LLVM_CONFIG: '${LLVM_CONFIG} --bindir' names no folder; set LLVM_DIR in its place")
+    endif()
+  else()
+    foreach(prefix IN LISTS LLVM_ROOT CMAKE_PREFIX_PATH)
+      if(EXISTS "${prefix}/bin/llvm-link")
+        set(tools "${prefix}/bin")
+        break()
+      endif()
+    endforeach()
+  endif()
+
+  set(prefix "")
+  if(tools MATCHES "^(.+)/bin/?$")
+    set(prefix "${CMAKE_MATCH_1}")
+  elseif(NOT tools STREQUAL "")
+    # clcforge looks for the tools in a bin/.
+    set(prefix "${CMAKE_BINARY_DIR}/CMakeFiles/clcforge-llvm")
+    file(MAKE_DIRECTORY "${prefix}")
+    file(CREATE_LINK "${tools}" "${prefix}/bin" SYMBOLIC)
+  endif()
+  set(${result} "${prefix}" PARENT_SCOPE)
+endfunction()
+
+# The variable names a prefix, or the package folder in one: lib/cmake/llvm, or Debian's cmake.
+function(_clcforge_tools_of_package result variable)
+  if(IS_DIRECTORY "${${variable}}")
+    file(REAL_PATH "${${variable}}" folder)
+    # No further than the package's own prefix, or /usr/bin could stand in with another version.
+    string(REGEX REPLACE "(/lib(32|64)?(/[^/]+-linux-[^/]+)?|/share)?(/cmake(/llvm)?|/llvm/cmake)$" "" prefix "${folder}")
+    if(EXISTS "${prefix}/bin/llvm-link")
+      set(${result} "${prefix}/bin" PARENT_SCOPE)
+      return()
+    endif()
+  endif()
+  message(FATAL_ERROR " ${variable}: '${${variable}}' lies in no prefix that has bin/llvm-link;"
+    " name the tools' folder with LIBCLC_CUSTOM_LLVM_TOOLS_BINARY_DIR")
+endfunction()

@@ -1,0 +1,3 @@
+#include "gain.h"
+
+__attribute__((overloadable)) float amplify(float x) { return GAIN * x; }

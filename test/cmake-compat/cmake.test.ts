@@ -1,0 +1,130 @@
+import { cpSync, existsSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { describe, expect, test } from "vitest";
+import { awkward, description, listing, manifestOf, project } from "../delivery/project.ts";
+import { repository } from "../support/cli.ts";
+import { llvmPrefix, translator } from "../support/llvm.ts";
+import { scratch, writeFiles } from "../support/scratch.ts";
+
+const compat = join(repository, "cmake-compat");
+const cache = scratch();
+const cmake = (args: string[], env = {}) => execa("cmake", args, { env: { CLCFORGE_CACHE_DIR: cache, ...env } });
+const generators = ["Ninja", "Unix Makefiles"];
+
+async function dropIn(root: string, variables: Record<string, string>, generator = "Ninja") {
+  const folder = join(scratch(), "my b'uild");
+  const all = { LIBCLC_SOURCE_DIR: root, LLVM_DIR: llvmPrefix, CMAKE_INSTALL_PREFIX: "/usr", ...variables };
+  const definitions = Object.entries(all).map(([name, value]) => `-D${name}=${value}`);
+  await cmake(["-S", compat, "-B", folder, "-G", generator, "-Werror=dev", ...definitions]);
+  return folder;
+}
+
+describe("the drop-in project", () => {
+  test.each(generators)("builds, tests and installs under %s and a cross toolchain", async (generator) => {
+    const root = join(scratch(), `${awkward};"]=]`);
+    renameSync(project(), root);
+    const sysroot = scratch({
+      "cross.cmake": `set(CMAKE_SYSTEM_NAME Linux)
+        set(CMAKE_SYSTEM_PROCESSOR riscv64)
+        set(CMAKE_C_COMPILER /no/such/cc)
+        set(CMAKE_SYSROOT "\${CMAKE_CURRENT_LIST_DIR}")
+        set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM ONLY)`,
+    });
+    const tools = join(scratch(), "native tools");
+    symlinkSync(join(llvmPrefix, "bin"), tools);
+    const variables = {
+      CMAKE_TOOLCHAIN_FILE: join(sysroot, "cross.cmake"),
+      CMAKE_MAKE_PROGRAM: generator === "Ninja" ? "ninja" : "make",
+      LLVM_DIR: sysroot,
+      LIBCLC_CUSTOM_LLVM_TOOLS_BINARY_DIR: tools,
+      LIBCLC_TARGETS_TO_BUILD: "gpu;spirv64",
+      LLVM_SPIRV: translator,
+      CMAKE_INSTALL_DATADIR: "lib",
+      CMAKE_INSTALL_INCLUDEDIR: `/${awkward}`,
+    };
+    const [folder, stage] = [await dropIn(root, variables, generator), scratch()];
+    await cmake(["--build", folder]);
+    expect((await execa("ctest", { cwd: folder })).stdout).toContain("0 tests failed out of 3");
+    await cmake(["--install", folder], { DESTDIR: stage });
+    const libraries = ["extra.bc", "mesa64.spv", "oland/gpu.bc", "tahiti-gpu.a", "tahiti-gpu.bc", "verde/gpu.bc"];
+    const files = [
+      ...["deep/more.h", "factor.h"].map((name) => `${awkward}/mine/${name}`),
+      ...libraries.map((name) => `usr/lib/clc/${name}`),
+    ];
+    expect(Object.keys(listing(stage))).toEqual(files);
+    expect(readFileSync(join(folder, "install_manifest.txt"), "utf8")).toBe(files.map((name) => `/${name}`).join("\n"));
+  });
+
+  test("ctest fails on a bad library, but not on a known defect", async () => {
+    const open = { triple: "spir--", sources: { files: ["open.cl"] }, checks: { knownDefects: { unresolved: ["g"] } } };
+    const files = (target: object) => ({ "clcforge.json": description({ targets: { open: target } }) });
+    const root = project({ ...files(open), "open.cl": "int g(); int f() { return g(); }" });
+    const folder = await dropIn(root, {});
+    await cmake(["--build", folder]);
+    await execa("ctest", { cwd: folder });
+    writeFiles(root, files({ ...open, checks: {} }));
+    await expect(execa("ctest", { cwd: folder })).rejects.toThrow("1 tests failed");
+    await expect(cmake(["--build", folder])).rejects.toThrow("clcforge build failed");
+  });
+
+  test("passes on CMAKE_BUILD_PARALLEL_LEVEL", async () => {
+    const spy = scratch({ "spy.cjs": 'require("fs").appendFileSync(__dirname + "/log", process.argv.join(" ") + "\\n");' });
+    const folder = await dropIn(project(), { LIBCLC_TARGETS_TO_BUILD: "clspv" });
+    await cmake(["--build", folder], { CMAKE_BUILD_PARALLEL_LEVEL: "7", NODE_OPTIONS: `--require=${spy}/spy.cjs` });
+    expect(readFileSync(join(spy, "log"), "utf8")).toMatch(/ build .* --jobs=7$/m);
+  });
+
+  test("takes subnormal support and one triple, and installs only what is configured now", async () => {
+    const everyTarget = { when: [{ if: { runtimeSubnormal: true }, companions: ["extra"] }] };
+    const folder = await dropIn(project({ "clcforge.json": description({ everyTarget, install: {} }) }), {
+      ENABLE_RUNTIME_SUBNORMAL: "ON",
+      LLVM_DEFAULT_TARGET_TRIPLE: "clspv64",
+    });
+    await cmake(["--build", folder]);
+    expect(manifestOf(folder).libraries.map(({ name }) => name)).toEqual(["clspv64", "extra"]);
+    await cmake([folder, "-DENABLE_RUNTIME_SUBNORMAL=OFF"]);
+    await cmake(["--build", folder]);
+    const prefix = scratch();
+    await cmake(["--install", folder, "--prefix", prefix]);
+    expect(Object.keys(listing(prefix))).toEqual(["share/clc/clspv64.bc"]);
+  });
+
+  test.each([
+    [{ LIBCLC_TARGETS_TO_BUILD: "clspw" }, "did you mean 'clspv'"],
+    [{ LIBCLC_SOURCE_DIR: "" }, "name the libclc tree"],
+    [{ LLVM_DIR: cache }, "lies in no prefix that has bin/llvm-link"],
+  ])("refuses %j when configured", (variables, message) =>
+    expect(dropIn(project(), variables)).rejects.toThrow(message),
+  );
+});
+
+describe.each(generators)("find_package under %s", (generator) => {
+  test("rebuilds what depends on a library exactly when the library changes", async () => {
+    const [root, folder] = [join(scratch(), "my project"), join(scratch(), "my build")];
+    cpSync(join(repository, "examples/cmake"), root, { recursive: true });
+    await cmake(["-S", root, "-B", folder, "-G", generator, "-Werror=dev", `-Dclcforge_DIR=${compat}`]);
+    const build = async () => {
+      await cmake(["--build", folder]);
+      return statSync(join(folder, "builtins.tar")).mtimeMs;
+    };
+    const first = await build();
+    writeFiles(root, { "builtins/gain.h": "// The same.\n#define GAIN 2.0f\n" });
+    expect(await build()).toBe(first);
+    writeFiles(root, { "builtins/gain.h": "#define GAIN 3.0f\n" });
+    const second = await build();
+    expect(second).toBeGreaterThan(first);
+    writeFiles(root, { "builtins/more.cl": "int more() { return 1; }\n" });
+    expect(await build()).toBeGreaterThan(second);
+    rmSync(join(folder, "builtins.clc/gpu.bc"));
+    await build();
+    expect(existsSync(join(folder, "builtins.clc/gpu.bc"))).toBe(true);
+
+    const text = readFileSync(join(root, "builtins/clcforge.json"), "utf8");
+    writeFiles(root, { "builtins/clcforge.json": text.replace('"triple"', '"output": "renamed.bc", "triple"') });
+    await build();
+    const prefix = scratch();
+    await cmake(["--install", folder, "--prefix", prefix]);
+    expect(Object.keys(listing(prefix))).toEqual(["share/kernels/renamed.bc"]);
+  });
+});
