@@ -101,7 +101,7 @@ export class GrpcTransport implements Transport {
 
   #gatherer<K, V>(sizeOf: (key: K) => number, send: (batch: K[]) => Promise<V[]>): DataLoader<K, V> {
     const sendAll = async (keys: readonly K[]): Promise<V[]> =>
-      (await Promise.all(batches(keys, sizeOf, this.#batchLimit).map(send))).flat() as V[];
+      (await Promise.all(batches(keys, sizeOf, this.#batchLimit).map(send))).flatMap((values) => values);
     return new DataLoader(sendAll, { cache: false, batchScheduleFn: (dispatch) => setTimeout(dispatch, 2) });
   }
 

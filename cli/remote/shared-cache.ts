@@ -6,6 +6,7 @@ import type { Question } from "../engine/remote.ts";
 import { type Digest, digestOf } from "../support/digest.ts";
 import type { Store } from "../support/store.ts";
 import { blobOf, type ContentStore, filesOf, isBlobId } from "./content-store.ts";
+import { Code, hasCode } from "./grpc-channel.ts";
 import { type ActionResult, type BlobId, encode } from "./messages.ts";
 import type { Blob } from "./transport.ts";
 
@@ -70,11 +71,18 @@ export class SharedCache {
     const diagnostics = result.diagnostics ? [blobOf(result.diagnostics)] : [];
     const action = actionFor(name);
     const described = this.#blobs.transport.wantsActions ? [action, command] : [];
-    // Blobs first, so that no reader finds an entry without them.
-    if (!(await this.#blobs.ensure([...files.values(), ...diagnostics, ...described]))) return;
-    await this.#blobs.transport.putResult(action.id, {
-      outputFiles: Array.from(files, ([path, { id }]) => ({ path, digest: id })),
-      stderrDigest: diagnostics[0]?.id,
+    const blobs = [...files.values(), ...diagnostics, ...described];
+    const outputFiles = Array.from(files, ([path, { id }]) => ({ path, digest: id }));
+    const put = async (): Promise<void> => {
+      // Blobs first, so that no reader finds an entry without them.
+      if (await this.#blobs.ensure(blobs))
+        await this.#blobs.transport.putResult(action.id, { outputFiles, stderrDigest: diagnostics[0]?.id });
+    };
+    await put().catch((error: unknown) => {
+      // The server may have evicted a blob that we sent earlier.
+      if (!hasCode(error, Code.FAILED_PRECONDITION, Code.NOT_FOUND)) throw error;
+      this.#blobs.doubt(blobs);
+      return put();
     });
   }
 

@@ -1,5 +1,5 @@
 // Against Bazel's own worker, which also holds our field numbers to the API's.
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { GrpcChannel } from "../../cli/remote/grpc-channel.ts";
@@ -21,11 +21,11 @@ const pathOf = (kind: "ac" | "cas", hash: string) => join(worker.folder, "cas", 
 /** The actions that the worker ran, as against the records that a client filed. */
 function executed() {
   const results = join(worker.folder, "cas/ac");
-  const hashes = readdirSync(join(worker.folder, "cas")).includes("ac")
+  const hashes = existsSync(results)
     ? readdirSync(results).flatMap((folder) => readdirSync(join(results, folder)))
     : [];
   return hashes
-    .filter((hash) => /^[0-9a-f]{64}$/.test(hash))
+    .filter((hash) => /^[0-9a-f]{64}$/.test(hash) && existsSync(pathOf("cas", hash)))
     .filter((hash) => parse("Action", readFileSync(pathOf("cas", hash))).salt.length === 0);
 }
 
@@ -78,7 +78,7 @@ test.each(libraries)("libclc $release's $target equals the local build", async (
 
 /** A project that no other test has built. */
 function newProject(seed: number, count = 2) {
-  const names = Array.from({ length: count }, (_, index) => `f${index}`);
+  const names = Array.from({ length: count }, (_, index) => "ab"[index] ?? `f${index}`);
   const files = Object.fromEntries(names.map((name) => [`lib/${name}.cl`, builtin(name, `x + ${seed}`)]));
   return project({}, { ...files, "lib/SOURCES": names.map((name) => `${name}.cl\n`).join("") });
 }

@@ -103,7 +103,7 @@ test("inputs that the server evicts are uploaded again, even those that only it 
     if (method === "Execute" && server.count(method) === 3) server.blobs.clear();
   };
   const result = await client(project(), args);
-  expect(result).toMatchObject({ hashes, remote: { remoteRuns: 4 }, actions: { run: 6 } });
+  expect(result).toMatchObject({ ...allRemote(), actions: { run: 6 } });
 });
 
 test("a reply writes nothing but the declared outputs", async () => {
