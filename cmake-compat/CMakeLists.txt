@@ -15,6 +15,7 @@ set(LLVM_DIR "" CACHE PATH "LLVM's CMake package; only the tools of its prefix a
 option(ENABLE_RUNTIME_SUBNORMAL "Leave the choice of subnormal support to the final link" OFF)
 option(LIBCLC_USE_SPIRV_BACKEND "Make SPIR-V with LLVM's back end, not with llvm-spirv" OFF)
 set(CLCFORGE_ARGS "" CACHE STRING "More options for clcforge that decide the libraries, such as --config=FILE")
+set(CLCFORGE_BUILD_ARGS "" CACHE STRING "More options for clcforge build alone, such as --remote-cache=URL")
 set(CLCFORGE_LAYOUTS upstream CACHE STRING "A list of install layouts")
 
 # With no language enabled, GNUInstallDirs warns that it cannot guess a folder which nothing here uses.
@@ -81,7 +82,11 @@ set(selection "")
 _clcforge_append(selection "--target=${targets}")
 
 _clcforge_list_targets(json "${arguments} ${selection}")
-_clcforge_add_build(libclc files "${json}" "${CMAKE_BINARY_DIR}" "${arguments} ${selection}" ALL)
+set(building "${arguments} ${selection}")
+foreach(word IN LISTS CLCFORGE_BUILD_ARGS)
+  _clcforge_append(building "${word}")
+endforeach()
+_clcforge_add_build(libclc files "${json}" "${CMAKE_BINARY_DIR}" "${building}" ALL)
 
 enable_testing()
 string(JSON count LENGTH "${json}" targets)

@@ -1,7 +1,7 @@
 // Takes each finished library from the engine to the output folder, which other builds may be writing too.
 import { join } from "node:path";
 import { whileLocked } from "../delivery/folder-lock.ts";
-import { type ManifestFile, manifestName, type ProjectFacts } from "../delivery/manifest.ts";
+import { type ManifestFile, type ManifestLibrary, manifestName, type ProjectFacts } from "../delivery/manifest.ts";
 import { Shipment } from "../delivery/shipment.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { LibraryPlan, Plan } from "../plan/plan.ts";
@@ -20,6 +20,7 @@ export class Deliverer {
   readonly #options: BuildOptions;
   readonly #headers: ReadonlyMap<string, string>;
   readonly #facts: ProjectFacts;
+  #hasDelivered = false;
 
   constructor(workspace: Workspace, plan: Plan & { selection: Selection }, options: BuildOptions) {
     const { project, view } = workspace;
@@ -43,7 +44,8 @@ export class Deliverer {
   /** Undefined if a file could not be had from the engine. */
   async deliver(engine: Engine, plan: LibraryPlan): Promise<BuildOutput[] | undefined> {
     const { view, outputDir, warn } = this.#workspace;
-    if (!(await this.#shipment(engine, plan)).hasArrived(view)) {
+    const entry = await this.#entry(engine, plan);
+    if (!this.#shipment(entry).hasArrived(view)) {
       const contents = new Map<string, Uint8Array>();
       for (const [name, staged] of plan.files) {
         const data = await engine.read(staged);
@@ -51,13 +53,14 @@ export class Deliverer {
         contents.set(name, data);
       }
       // Made anew: reading a damaged output runs its action again, which may give other bytes.
-      const shipment = await this.#shipment(engine, plan);
+      const final = await this.#entry(engine, plan);
       view.distrust();
       await whileLocked(outputDir, this.#options.signal, (isLocked) => {
         if (!isLocked) warn(`cannot lock '${outputDir}' with flock; run one build at a time in it`);
-        shipment.put(new FileView(), (name) => contents.get(name) ?? view.bytes(this.#headers.get(name)!));
+        this.#shipment(final).put(new FileView(), (name) => contents.get(name) ?? view.bytes(this.#headers.get(name)!));
       });
     }
+    this.#hasDelivered = true;
     const { name, target, output, aliases } = plan.library;
     return filesOf(engine, plan).map(({ path, sha256 }) => ({
       target: target.name,
@@ -68,10 +71,12 @@ export class Deliverer {
     }));
   }
 
-  async #shipment(engine: Engine, plan: LibraryPlan): Promise<Shipment> {
-    const { project, outputDir } = this.#workspace;
-    const entry = await libraryEntry(project, this.#toolchain, this.#options, plan.library, filesOf(engine, plan));
-    return new Shipment(outputDir, this.#facts, entry);
+  #entry(engine: Engine, plan: LibraryPlan): Promise<ManifestLibrary> {
+    return libraryEntry(this.#workspace.project, this.#toolchain, this.#options, plan.library, filesOf(engine, plan));
+  }
+
+  #shipment(entry: ManifestLibrary): Shipment {
+    return new Shipment(this.#workspace.outputDir, this.#facts, entry, !this.#hasDelivered);
   }
 }
 

@@ -32,7 +32,10 @@ export function describedHeaders({ descriptions, tree }: Project): Map<string, s
 
 /** Where a file lay is no fact about the library, and would make two equal builds differ. */
 function withoutFolders(word: string): string {
-  return word.replace(/(?<=^|^-[A-Za-z]+|[=@,"' ])\/[^,"']*/g, (path) => `.../${posix.basename(path)}`);
+  return word.replace(
+    /(?<=^|^-(?:I|B|isystem|iquote|idirafter|include|imacros)|[=@,"'])\/[^,"']*/g,
+    (path) => `.../${posix.basename(path)}`,
+  );
 }
 
 export async function libraryEntry(

@@ -1,5 +1,5 @@
 // Puts finished files into the output folder. One that is already right is not touched, so its time stays.
-import { copyFileSync, readlinkSync, symlinkSync } from "node:fs";
+import { copyFileSync, lstatSync, readlinkSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Digest } from "../support/digest.ts";
 import { BuildError, errorCode, errorMessage } from "../support/errors.ts";
@@ -64,7 +64,8 @@ export function linkOrCopy(target: string, path: string, copy: () => void): void
 
 export function linkTarget(path: string): string | undefined {
   try {
-    return readlinkSync(path);
+    // Most files are no links, and an exception costs more than this look.
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined;
   } catch {
     return undefined;
   }

@@ -1,5 +1,6 @@
 // Puts one library, the project's headers and their lines of the manifest into the output folder, as one step.
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Digest } from "../support/digest.ts";
 import { InputError } from "../support/errors.ts";
 import type { FileView } from "../support/file-view.ts";
@@ -19,8 +20,11 @@ export class Shipment {
   readonly #path: string;
   readonly #facts: ProjectFacts;
   readonly #library: ManifestLibrary;
+  readonly #isFirst: boolean;
 
-  constructor(path: string, facts: ProjectFacts, library: ManifestLibrary) {
+  /** Only a build's first shipment looks at each header. The others go by the manifest. */
+  constructor(path: string, facts: ProjectFacts, library: ManifestLibrary, isFirst: boolean) {
+    this.#isFirst = isFirst;
     this.#path = path;
     this.#facts = facts;
     this.#library = library;
@@ -30,9 +34,9 @@ export class Shipment {
   hasArrived(view: FileView): boolean {
     const folder = new OutputFolder(this.#path, view);
     const { files, aliases } = this.#library;
-    if (this.#missing(folder).length > 0) return false;
-    if (!aliases.every((alias) => folder.holdsAlias(alias, files[0].path, files[0].sha256 as Digest))) return false;
     const { text, manifest } = this.#earlier(view);
+    if (this.#missing(folder, manifest).length > 0) return false;
+    if (!aliases.every((alias) => folder.holdsAlias(alias, files[0].path, files[0].sha256 as Digest))) return false;
     return text === this.#textAfter(manifest);
   }
 
@@ -40,15 +44,17 @@ export class Shipment {
   put(view: FileView, contentOf: (name: string) => Uint8Array): void {
     const folder = new OutputFolder(this.#path, view);
     const { files, aliases } = this.#library;
-    for (const { path } of this.#missing(folder)) folder.write(path, contentOf(path));
-    for (const alias of aliases) folder.alias(alias, files[0].path, files[0].sha256 as Digest);
     const { text, manifest } = this.#earlier(view);
+    for (const { path } of this.#missing(folder, manifest)) folder.write(path, contentOf(path));
+    for (const alias of aliases) folder.alias(alias, files[0].path, files[0].sha256 as Digest);
     const after = this.#textAfter(manifest);
     if (text !== after) folder.write(manifestName, after);
   }
 
-  #missing(folder: OutputFolder): ManifestFile[] {
-    const wanted = [...this.#library.files, ...this.#facts.headers];
+  #missing(folder: OutputFolder, earlier: Manifest | undefined): ManifestFile[] {
+    const { headers } = this.#facts;
+    const areKnown = !this.#isFirst && isDeepStrictEqual(earlier?.headers, headers);
+    const wanted = [...this.#library.files, ...(areKnown ? [] : headers)];
     return wanted.filter(({ path, sha256 }) => !folder.holds(path, sha256 as Digest));
   }
 

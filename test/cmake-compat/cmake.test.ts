@@ -68,11 +68,13 @@ describe("the drop-in project", () => {
     await expect(cmake(["--build", folder])).rejects.toThrow("clcforge build failed");
   });
 
-  test("passes on CMAKE_BUILD_PARALLEL_LEVEL", async () => {
-    const spy = scratch({ "spy.cjs": 'require("fs").appendFileSync(__dirname + "/log", process.argv.join(" ") + "\\n");' });
-    const folder = await dropIn(project(), { LIBCLC_TARGETS_TO_BUILD: "clspv" });
+  test("passes on CMAKE_BUILD_PARALLEL_LEVEL and the options for a build", async () => {
+    const spy = scratch({
+      "spy.cjs": 'require("fs").appendFileSync(__dirname + "/log", process.argv.join(" ") + "\\n");',
+    });
+    const folder = await dropIn(project(), { LIBCLC_TARGETS_TO_BUILD: "clspv", CLCFORGE_BUILD_ARGS: "-k;--explain" });
     await cmake(["--build", folder], { CMAKE_BUILD_PARALLEL_LEVEL: "7", NODE_OPTIONS: `--require=${spy}/spy.cjs` });
-    expect(readFileSync(join(spy, "log"), "utf8")).toMatch(/ build .* --jobs=7$/m);
+    expect(readFileSync(join(spy, "log"), "utf8")).toMatch(/ build .* -k --explain --jobs=7$/m);
   });
 
   test("takes subnormal support and one triple, and installs only what is configured now", async () => {
@@ -97,6 +99,26 @@ describe("the drop-in project", () => {
   ])("refuses %j when configured", (variables, message) =>
     expect(dropIn(project(), variables)).rejects.toThrow(message),
   );
+});
+
+test("clcforge_add_library takes the current folder, and options that stay whole", async () => {
+  const root = project({
+    "CMakeLists.txt": `cmake_minimum_required(VERSION 3.20)
+      project(p NONE)
+      find_package(clcforge 0.1 REQUIRED)
+      clcforge_add_library(lib TARGETS clspv spirv LLVM "${llvmPrefix}" OUTPUT_DIRECTORY libs EXCLUDE_FROM_ALL
+        ARGS [[--clang-arg=-DTEXT="$(HOME); it's"]] BUILD_ARGS --no-verify)`,
+  });
+  const folder = scratch();
+  await cmake(["-S", root, "-B", folder, `-DCMAKE_PREFIX_PATH=${compat}`]);
+  await cmake(["--build", folder]);
+  expect(existsSync(join(folder, "libs"))).toBe(false);
+  await cmake(["--build", folder, "--target", "lib"]);
+  const options = { verify: false, clangArgs: [`-DTEXT="$(HOME); it's"`] };
+  expect(manifestOf(join(folder, "libs")).libraries).toMatchObject([
+    { name: "clspv", options },
+    { name: "mesa32", options },
+  ]);
 });
 
 describe.each(generators)("find_package under %s", (generator) => {

@@ -25,7 +25,9 @@ function expectTrueManifest(out: string) {
 
 test("lists everything under -o, with how it was made, and the same wherever the tree lies", async () => {
   const [first, second] = await Promise.all(
-    [project(), project()].map((root) => built([root, ...tools, "--clang-arg", `-I${root}/api`])),
+    [project(), project()].map((root) =>
+      built([root, ...tools, "--clang-arg", `-I${root}/api`, "--clang-arg=-Iinc/x"]),
+    ),
   );
   expectTrueManifest(first.out);
   const text = readFileSync(manifestPath(first.out), "utf8");
@@ -35,7 +37,7 @@ test("lists everything under -o, with how it was made, and the same wherever the
     shortNames: ["spirv64"],
     policy: "default",
     toolchain: { llvm: expect.stringMatching(`^${llvmMajor}\\.`), llvmSpirv: expect.any(String) },
-    options: { spirvRoute: "translator", incremental: false, clangArgs: ["-I.../api"] },
+    options: { spirvRoute: "translator", incremental: false, clangArgs: ["-I.../api", "-Iinc/x"] },
   });
 });
 

@@ -110,7 +110,12 @@ test.each(pages)("the links of %s lead somewhere", (page) => {
     expect.soft(existsSync(join(docs, path)), path).toBe(true);
     if (!anchor || !existsSync(join(docs, path))) continue;
     const headings = textOf(path).match(/(?<=^#+ ).*/gm)!;
-    const anchors = headings.map((text) => text.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+    const anchors = headings.map((text) =>
+      text
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
     expect.soft(anchors, path).toContain(anchor);
   }
 });

@@ -22,7 +22,6 @@ async function expectAsBuilt(root: string, out: string) {
   expect(await ninja(out)).toContain("no work to do");
 }
 
-
 const odd = {
   extends: "families",
   targets: {
@@ -32,7 +31,9 @@ const odd = {
       triple: "spir64--",
       output: `x $y|z:;'".bc`,
       flags: { clang: { add: ["-g", `-DTEXT="it's $HOME; *"`] } },
-      generators: { "made.cl": { run: ["printenv", "CODE"], env: { CODE: "int made() { return '$'; }" }, stdout: true } },
+      generators: {
+        "made.cl": { run: ["printenv", "CODE"], env: { CODE: "int made() { return '$'; }" }, stdout: true },
+      },
       rules: { ".m4": { run: ["m4", "-I{src}/odd", "{input}"], stdout: true, includes: "m4", produces: ".cl" } },
       sources: { files: ["made.cl", "odd/*.cl", "odd/*.m4"] },
     },

@@ -63,7 +63,11 @@ describe("the tarball that the workflow packs", () => {
   beforeAll(async () => {
     const { cwd, outputs } = await runJob("plan");
     matrix = JSON.parse(outputs.replace(/^matrix=/, "")).include;
-    tarball = join(cwd, "inputs", readdirSync(join(cwd, "inputs")).find((name) => name.endsWith(".tgz"))!);
+    tarball = join(
+      cwd,
+      "inputs",
+      readdirSync(join(cwd, "inputs")).find((name) => name.endsWith(".tgz"))!,
+    );
   });
 
   test("builds a cell of its matrix, whose upload can be installed", async () => {
@@ -101,7 +105,8 @@ test("installs globally from a git URL", async () => {
   const [clone, prefix] = [scratch(), scratch()];
   await checkOut(clone);
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
-  for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "test"]]) await run(clone, ["git", ...args]);
+  for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "test"]])
+    await run(clone, ["git", ...args]);
   await run(scratch(), ["npm", "install", "--global", "--prefix", prefix, `git+file://${clone}`]);
   await expectToBuild([join(prefix, "bin/clcforge")]);
 });
