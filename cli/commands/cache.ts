@@ -3,6 +3,12 @@ import { type CacheStats, cacheStats, pruneCache, type PruneOptions } from "../i
 import { sizeText } from "../support/size.ts";
 import { type Flags, parseSize, printJson, withCommon } from "./options.ts";
 
+const notes = `
+Each build keeps the cache under CLCFORGE_CACHE_SIZE (default: 2G).
+
+Example:
+  clcforge cache prune --max-size 500M`;
+
 function summary({ folder, files, bytes, limit }: CacheStats): string {
   return `${folder}: ${sizeText(bytes)} in ${files} files; the limit is ${sizeText(limit)}\n`;
 }
@@ -11,7 +17,7 @@ export function addCache(program: Command): void {
   const cache = program
     .command("cache")
     .description("show the cache's size, or shrink it")
-    .addHelpText("after", "\nEach build keeps the cache under CLCFORGE_CACHE_SIZE (default: 2G).");
+    .addHelpText("after", notes);
 
   withCommon(cache.command("stats"))
     .description("show where the cache is, and how large")

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { BuildError, errorMessage } from "../support/errors.ts";
-import { temporaryFolder } from "../support/leftovers.ts";
+import { sweepTemporaryFolders, temporaryFolder } from "../support/leftovers.ts";
 import { type Mounts, realPathOf } from "../support/mounts.ts";
 
 export class Staging {
@@ -48,6 +48,8 @@ export class Staging {
 
   remove(): void {
     if (this.#base) rmSync(this.#base, { recursive: true, force: true });
+    // A build that was killed at its very end leaves the next one nothing to run, and so no folder to open.
+    sweepTemporaryFolders();
   }
 
   #open(): string {

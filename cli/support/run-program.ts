@@ -1,4 +1,5 @@
 // Starts one program, with no shell, in a process group of its own, and leaves nothing of it behind.
+import { setMaxListeners } from "node:events";
 import { delimiter, resolve } from "node:path";
 import { InterruptedError } from "./errors.ts";
 
@@ -81,6 +82,7 @@ export async function runProgram({ command, cwd, env, input, stdout, limits, sig
     child.stdout?.on("data", (chunk: Buffer) => (resultSize += chunk.length) > resultLimit && killGroup());
   // A grandchild would otherwise hold the pipes open.
   child.once("exit", killGroup);
+  if (signal) setMaxListeners(0, signal);
   signal?.addEventListener("abort", killGroup);
   const result = await child;
   clearTimeout(timer);

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { type Digest, digestOf } from "./digest.ts";
-import { errorMessage, InputError } from "./errors.ts";
+import { errorCode, errorMessage, InputError } from "./errors.ts";
 import { bytesOnDisk, entriesIn, type Entry, type EntryKind, evict, totalBytes } from "./eviction.ts";
 import { sweep } from "./leftovers.ts";
 import { bytesOf } from "./size.ts";
@@ -158,7 +158,8 @@ export class Store {
     try {
       try {
         write();
-      } catch {
+      } catch (error) {
+        if (errorCode(error) !== "ENOENT") throw error;
         for (const folder of [this.#partials, dirname(path)]) mkdirSync(folder, { recursive: true });
         write();
       }

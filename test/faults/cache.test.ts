@@ -1,10 +1,12 @@
 // A cache that is shared, pruned and bounded.
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import type { BuildEvent } from "../../cli/index.ts";
 import { clcforge } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
+import { ownedName } from "../../cli/support/leftovers.ts";
 import { kill } from "./processes.ts";
 import { api, coldWith, common, generatedBy, source, workplace } from "./project.ts";
 
@@ -101,4 +103,14 @@ test("a prune spares a running build's scratch, and clears a killed one's", asyn
   api.pruneCache(place);
   expect(readdirSync(temporary)).toEqual([]);
   expect(existsSync(join(place.root, "make.sh"))).toBe(true);
+});
+
+test("a build that runs no tool still clears a killed one's scratch", async () => {
+  const place = await workplace();
+  await place.build();
+  const left = ownedName("clcforge-").replace(`-${process.pid}-`, `-${spawnSync("true").pid}-`);
+  const temporary = scratch({ [`${left}/root/object.bc`]: "" });
+  vi.stubEnv("TMPDIR", temporary);
+  expect((await place.build()).actions.run).toBe(0);
+  expect(readdirSync(temporary)).toEqual([]);
 });
