@@ -8,8 +8,10 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   renameSync,
   rmSync,
+  unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -18,7 +20,15 @@ import { basename, join } from "node:path";
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
 
-// A global install from a git URL runs this in a clone that has no development dependencies.
+// `npm install -g GIT-URL` prepares a temporary clone with an inner install, which is global too. That one links the
+// package's place to the clone, so the outer one would unpack into a folder that it then deletes.
+const { _PACOTE_NO_PREPARE_: isInnerInstall, npm_config_global_prefix: globalPrefix } = process.env;
+const place = join(globalPrefix ?? "", "lib/node_modules/clcforge");
+if (isInnerInstall && globalPrefix && existsSync(place) && realpathSync(place) === root) {
+  unlinkSync(place);
+  mkdirSync(place);
+}
+// Nor does it bring the development dependencies.
 if (!existsSync(join(root, "node_modules/esbuild"))) {
   const local = ["--global=false", "--location=project", `--prefix=${root}`];
   execFileSync("npm", ["ci", "--include=dev", "--ignore-scripts", ...local], { cwd: root, stdio: ["ignore", 2, 2] });
