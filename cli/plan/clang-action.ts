@@ -1,6 +1,7 @@
 // One run of clang on one file, keyed by what the driver would really run.
-import { posix } from "node:path";
+import { join, posix } from "node:path";
 import type { Action } from "../engine/action.ts";
+import { packageRoot } from "../support/package-root.ts";
 import { driverJobs } from "../toolchain/clang-probes.ts";
 import { type Arguments, searchPathOf } from "./arguments.ts";
 import type { LibraryContext } from "./context.ts";
@@ -9,7 +10,7 @@ import type { LibraryContext } from "./context.ts";
 export const llvmMount = "llvm";
 
 // The driver is probed once for each set of flags, with these in place of what differs from file to file.
-const blank = { source: "/dev/null", output: "@OUTPUT@", folder: "@FOLDER@" };
+const blank = { source: join(packageRoot, "targets/probe.cl"), output: "@OUTPUT@", folder: "@FOLDER@" };
 
 export interface ClangUse {
   readonly source: string;
@@ -31,7 +32,8 @@ export async function clangActions(
     ...flags.args,
     ...(ownFolder ? [`-I${blank.folder}`] : []),
     ...(tracked ? ["-MD", "-MF", `${blank.output}.d`, "-MT", "object"] : []),
-    ...["-o", blank.output, "-x", language, blank.source],
+    // No `-x cl` unless the flags have it: for AMD's GPUs it also changes the level of optimisation.
+    ...["-o", blank.output, ...(language === "ir" ? ["-x", "ir"] : []), blank.source],
   ];
   // The probe runs outside any staging root, where the driver would not find a staged file that it checks for.
   const standIns = new Map(flags.inputs.map((path, index) => [path, `/dev${"/".repeat(index + 2)}null`]));
@@ -61,7 +63,7 @@ export async function clangActions(
     const folder = posix.dirname(source);
     const fill = (arg: string, index: number, all: readonly string[]): string => {
       if (all[index - 1] === "-main-file-name") return posix.basename(source);
-      if (arg === blank.source && all[index - 2] === "-x") return source;
+      if (arg === blank.source) return source;
       return arg.includes("@")
         ? arg.replace(/@OUTPUT@|@FOLDER@/, (word) => (word === blank.output ? output : folder))
         : arg;

@@ -140,7 +140,7 @@ export class ObjectPlanner {
     );
     // -flto writes bitcode by itself, and other bytes than -emit-llvm does.
     const bitcode = all.args.some((arg) => /^-flto\b/.test(arg)) ? ["-c"] : ["-c", "-emit-llvm"];
-    const mode = { args: product === "text" ? ["-E", "-P"] : bitcode, inputs: [] };
+    const mode = { args: product === "text" ? ["-E", "-P", "-x", "cl"] : bitcode, inputs: [] };
     return clangActions(context, joinArguments(all, mode), "cl", inTree && includeFolders === "own");
   }
 
