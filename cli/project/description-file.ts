@@ -65,7 +65,8 @@ export class DescriptionFile {
       if (++depth > deepestNesting) refuse(offset, `nested more than ${deepestNesting} deep; is a bracket unclosed?`);
     };
     const leave = (): void => void depth--;
-    const measure = (_: unknown, offset: number, length: number): void => {
+    const measure = (value: unknown, offset: number, length: number): void => {
+      if (String(value).includes("\0")) refuse(offset, "no path or argument can hold '\\u0000'; take it out");
       if (length > longestString)
         refuse(offset, `a string is longer than ${longestString} characters; put it in a file`);
     };
@@ -106,6 +107,7 @@ function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
   }
   if (issue.code === "invalid_value") return `expected ${issue.values.map((value) => `'${String(value)}'`).join(", ")}`;
   if (issue.code !== "invalid_type") return undefined;
-  const kind = { record: "object", array: "list", int: "integer" }[issue.expected as string] ?? issue.expected;
+  const plainer: Record<string, string> = { record: "object", array: "list", int: "integer" };
+  const kind = plainer[issue.expected] ?? issue.expected;
   return `${issue.input === undefined ? "missing; " : ""}expected ${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind}`;
 }

@@ -15,10 +15,12 @@ function atFirstStart(act: () => void) {
 }
 
 test("a source edited just before its compile", async () => {
-  const place = await workplace();
+  // Alone, since under a precompiled header clang is given the text that the driver read.
+  const alone = { "lib/SOURCES": "b.cl\n" };
+  const place = await workplace(alone);
   await place.build(atFirstStart(() => place.write({ "lib/b.cl": source("b", 5) })));
   place.write({ "lib/b.cl": source("b", 3) });
-  expect((await place.build()).library).toBe(await coldWith());
+  expect((await place.build()).library).toBe(await coldWith(alone));
 });
 
 test("a header edited between its precompiling and a later batch", async () => {

@@ -44,6 +44,7 @@ test.each<[string, string | Uint8Array, string]>([
     "clcforge.json:2: not valid JSON: invalid escape character; write a path with /",
   ],
   ["clcforge.json", '{"version": 1,\r\n"version": 1}', "clcforge.json:2: key 'version' stands twice"],
+  ["clcforge.json", description({ triple: "\0" }), "clcforge.json:1: no path or argument can hold '\\u0000'"],
   ["clcforge.json", "", "clcforge.json:1: not valid JSON"],
 ])("%s saved as %j is refused with the cause", async (name, content, message) => {
   await expect(buildWith({ [name]: content })).rejects.toMatchObject({
