@@ -14,10 +14,7 @@ function summary({ folder, files, bytes, limit }: CacheStats): string {
 }
 
 export function addCache(program: Command): void {
-  const cache = program
-    .command("cache")
-    .description("show the cache's size, or shrink it")
-    .addHelpText("after", notes);
+  const cache = program.command("cache").description("show the cache's size, or shrink it").addHelpText("after", notes);
 
   withCommon(cache.command("stats"))
     .description("show where the cache is, and how large")
