@@ -31,7 +31,8 @@ const matrix: Cell[] = [
   ...[19, 21, 22].map((release): Cell => [release, "all"]),
   ...triples.map((triple): Cell => [23, triple]),
   [17, "clspv--", true],
-  [22, "amdgcn-amd-amdhsa", true],
+  // Not 22, whose own build writes the two subnormal modules to the root of the file system.
+  [21, "amdgcn--amdhsa", true],
 ];
 
 /** What upstream delivers, without its intermediate files. */
@@ -59,23 +60,11 @@ test.each(process.env.CLCFORGE_FULL_MATRIX ? matrix : sample)(
     expect(detected).toBe(String(release));
     expect(stderr).not.toContain("not as in libclc");
     const names = outputs.flatMap(({ path, aliases }) => [path, ...aliases]).map((path) => relative(out, path));
-    // 22 leaves the two subnormal modules beside its objects.
-    const theirPath = (name: string) =>
-      [name, `obj.libclc.dir/${name}`]
-        .map((path) => join(theirs, path))
-        .find((path) => lstatSync(path, { throwIfNoEntry: false }))!;
-    expect(names.sort()).toEqual(
-      [
-        ...new Set([
-          ...librariesIn(theirs, targets),
-          ...(runtimeSubnormal ? ["subnormal_disable.bc", "subnormal_use_default.bc"] : []),
-        ]),
-      ].sort(),
-    );
+    expect(names.sort()).toEqual(librariesIn(theirs, targets));
 
     const source = tree(`libclc-${release}`);
     for (const name of names) {
-      const [ours, upstream] = [join(out, name), theirPath(name)];
+      const [ours, upstream] = [join(out, name), join(theirs, name)];
       if (lstatSync(upstream).isSymbolicLink()) expect(readlinkSync(ours), name).toBe(readlinkSync(upstream));
       else if (!readFileSync(ours).equals(readFileSync(upstream))) {
         const essences = await Promise.all([
