@@ -1,5 +1,6 @@
 // Takes each finished library from the engine to the output folder, which other builds may be writing too.
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { whileLocked } from "../delivery/folder-lock.ts";
 import { type ManifestFile, type ManifestLibrary, manifestName, type ProjectFacts } from "../delivery/manifest.ts";
 import { Shipment } from "../delivery/shipment.ts";
@@ -20,6 +21,8 @@ export class Deliverer {
   readonly #options: BuildOptions;
   readonly #headers: ReadonlyMap<string, string>;
   readonly #facts: ProjectFacts;
+  /** From a warm cache all libraries are ready at once, and together they are large. */
+  readonly #oneAtATime = pLimit(1);
   #hasDelivered = false;
 
   constructor(workspace: Workspace, plan: Plan & { selection: Selection }, options: BuildOptions) {
@@ -42,7 +45,11 @@ export class Deliverer {
   }
 
   /** Undefined if a file could not be had from the engine. */
-  async deliver(engine: Engine, plan: LibraryPlan): Promise<BuildOutput[] | undefined> {
+  deliver(engine: Engine, plan: LibraryPlan): Promise<BuildOutput[] | undefined> {
+    return this.#oneAtATime(() => this.#deliver(engine, plan));
+  }
+
+  async #deliver(engine: Engine, plan: LibraryPlan): Promise<BuildOutput[] | undefined> {
     const { view, outputDir, warn } = this.#workspace;
     const entry = await this.#entry(engine, plan);
     if (!this.#shipment(entry).hasArrived(view)) {

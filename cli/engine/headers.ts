@@ -29,6 +29,23 @@ interface Reading {
   readonly asked: readonly string[];
 }
 
+/** One way to name a file: by `name`, in `folder`. `first` is the name's first part. */
+interface Spelling {
+  readonly folder: string;
+  readonly name: string;
+  readonly first: string;
+}
+
+interface Header {
+  readonly real: string;
+  readonly digest: Digest;
+  readonly spellings: readonly Spelling[];
+}
+
+function spelt(folder: string, name: string): Spelling {
+  return { folder, name, first: name.split("/", 1)[0]! };
+}
+
 /** The clock, a question about a file, or a macro that stands for such a question. */
 const clangTelltale =
   /\b__(?:DATE|TIME|TIMESTAMP)__\b|\b__has_(?:include|include_next|embed)\s*\(\s*(?:[<"]([^>"\n]+))?|\bdefine[ \t]+\w+[ \t]+__has_(?:include|include_next|embed)\b(?!\s*\()/g;
@@ -40,6 +57,7 @@ export class Headers {
   readonly #mounts: Mounts;
   // The view is fixed for a build, so each answer is too.
   readonly #readings = new Map<string, Reading | undefined>();
+  readonly #headers = new Map<string, Header>();
   readonly #lists = new Map<Digest, HeaderList>();
   readonly #states = new WeakMap<HeaderList, HeaderState | undefined>();
 
@@ -85,42 +103,57 @@ export class Headers {
 
   #look({ headers, searchPath, includers, asked }: HeaderList): HeaderState | undefined {
     const facts: Record<string, string> = {};
-    const files: string[] = [];
-    for (const header of headers) {
-      const real = this.#real(header)!;
-      if (!this.#view.isFile(real)) return undefined;
-      facts[header] = this.#view.digest(real);
-      files.push(real);
-    }
-    const places = [...includers, ...searchPath].map((folder) => {
-      const real = this.#real(folder)!;
-      return { folder, real, names: this.#view.list(real) };
-    });
-    const seek = (name: string, placeCount: number): void => {
-      const first = name.split("/", 1)[0]!;
-      for (let index = 0; index < placeCount; index++) {
-        const { folder, real, names } = places[index]!;
-        if (!names.has(first) && !first.startsWith(".")) continue;
-        if (!this.#view.isFile(`${real}/${name}`)) continue;
+    const files = new Set<string>();
+    const places = [...includers, ...searchPath].map((folder) => ({ folder, real: this.#real(folder)! }));
+    // Hundreds of names begin with the same folder, which few places hold.
+    const holders = new Map<string, number[]>();
+    const seek = ({ name, first }: Spelling, placeCount: number): void => {
+      let indexes = holders.get(first);
+      if (!indexes) {
+        indexes = [];
+        for (const [index, { real }] of places.entries()) {
+          if (this.#view.list(real).has(first) || first.startsWith(".")) indexes.push(index);
+        }
+        holders.set(first, indexes);
+      }
+      for (const index of indexes) {
+        const { folder, real } = places[index]!;
+        if (index >= placeCount || !this.#view.isFile(`${real}/${name}`)) continue;
         facts[`${folder}/${name}`] ??= "present";
-        files.push(`${real}/${name}`);
+        files.add(`${real}/${name}`);
       }
     };
-    // A dependency file does not say how a header was spelt, so every folder that could have supplied it counts.
-    for (const header of headers) {
-      for (const path of header.includes("/.") ? [header, posix.normalize(header)] : [header]) {
-        searchPath.forEach((folder, index) => {
-          if (path[folder.length] === "/" && path.startsWith(folder))
-            seek(path.slice(folder.length + 1), includers.length + index);
-        });
+    const ranks = new Map(searchPath.map((folder, index) => [folder, includers.length + index]));
+    for (const path of headers) {
+      const header = this.#header(path);
+      if (!header) return undefined;
+      facts[path] = header.digest;
+      files.add(header.real);
+      // A dependency file does not say how a header was spelt, so every folder that could have supplied it counts.
+      for (const spelling of header.spellings) {
+        const rank = ranks.get(spelling.folder);
+        if (rank !== undefined) seek(spelling, rank);
       }
     }
     for (const name of asked) {
-      seek(name, places.length);
+      seek(spelt("", name), places.length);
       // Had it come or gone while the tool ran, no list of includes would tell, but its folder's stamp does.
-      for (const { real } of places) files.push(this.#nearestFolder(`${real}/${name}`));
+      for (const { real } of places) files.add(this.#nearestFolder(`${real}/${name}`));
     }
-    return { facts, files: [...new Set(files)] };
+    return { facts, files: [...files] };
+  }
+
+  #header(path: string): Header | undefined {
+    let header = this.#headers.get(path);
+    if (header) return header;
+    const real = this.#real(path)!;
+    if (!this.#view.isFile(real)) return undefined;
+    const spellings = [...new Set([path, posix.normalize(path)])].flatMap((form) =>
+      Array.from(form.matchAll(/\//g), ({ index }) => spelt(form.slice(0, index), form.slice(index + 1))),
+    );
+    header = { real, digest: this.#view.digest(real), spellings };
+    this.#headers.set(path, header);
+    return header;
   }
 
   #real(path: string): string | undefined {

@@ -9,7 +9,11 @@ export interface ListEdit<T> {
 
 export function editable<T>(item: z.ZodType<T>): z.ZodType<T[] | ListEdit<T>> {
   const items = z.array(item);
-  return z.union([items, z.strictObject({ prepend: items, add: items, remove: items }).partial()]);
+  const edit = z
+    .strictObject({ prepend: items, add: items, remove: items })
+    .partial()
+    .refine((given) => Object.keys(given).length > 0, "expected a list, or one of prepend, add and remove");
+  return z.union([items, edit]);
 }
 
 export function isListEdit(value: object): value is ListEdit<unknown> {

@@ -23,8 +23,6 @@ export function merge(base: unknown, patch: unknown, onUnmatched?: OnUnmatched, 
       ...add,
     ];
   }
-  // An empty edit changes nothing.
-  if (Object.keys(patch).length === 0) return base;
   const merged = new Map(Object.entries(isObject(base) ? base : {}));
   for (const [key, value] of Object.entries(patch)) {
     const result = value === null ? undefined : merge(merged.get(key), value, onUnmatched, [...path, key]);

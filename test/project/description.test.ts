@@ -75,6 +75,10 @@ describe("settings", () => {
     ]);
   });
 
+  test("that are an empty object still count", () => {
+    expect(libraries({ targets: { t: { archive: {} } } })[0].archive).toBe("t.a");
+  });
+
   test("give one library for each device, with its aliases", () => {
     const found = libraries({ targets: { t: { devices: { x: ["y"], z: [] }, flags: { clang: ["-mcpu={device}"] } } } });
     expect(found.map(({ output, aliases, settings }) => [output, aliases, settings.flags.clang])).toEqual([
@@ -102,6 +106,7 @@ describe("a mistake names the file, the line and what was expected", () => {
       '{ "version": 1, "targets": { "t": { "inlining": "alway" } } }',
       /targets.t.inlining: expected 'always', 'never', 'default', 'clspv'/,
     ],
+    [{ targets: { t: { includes: {} } } }, /targets.t.includes: expected a list, or one of prepend, add and remove/],
     ['{ "version": 2 }', /:1: version: expected 1; a higher version needs a newer clcforge/],
     ['{\n"version": 1\n"targets": {} }', /:3: not valid JSON: comma expected/],
     ['{ "version": 1, "targets": { "t": {},\n"t": {} } }', /:2: key 't' stands twice/],
