@@ -1,4 +1,5 @@
 // libclc 19's generic math, built for the host whole and in pieces, has the same interface and computes the same.
+import { machine } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
@@ -10,12 +11,14 @@ import { scratch } from "../support/scratch.ts";
 
 const host = {
   extends: "gpu",
-  triple: "x86_64-unknown-linux-gnu",
+  // The host's ABI would pass vectors to LLVM's intrinsics as other types, so the host comes in at code generation.
+  triple: "spir64--",
   variables: { define: "CLC_HOST" },
   sources: {
     exclude: ["generic/lib/@(async|atomic|cl_khr_*|geometric|image|misc|workitem)/**", "generic/lib/shared/v*"],
   },
-  flags: { clang: { add: ["-Wno-psabi", "-fPIC", ["-Xclang", "-cl-ext=-cl_khr_fp16"]] } },
+  flags: { clang: { add: [["-Xclang", "-cl-ext=-cl_khr_fp16"]] } },
+  steps: ["opt"],
   checks: { skip: true },
 };
 
@@ -46,14 +49,20 @@ test("whole and in pieces, the results are the same bit for bit", async () => {
     });
     const cwd = scratch({ "functions.h": tries.sort().join("") });
     const program = join(import.meta.dirname, "incremental-host.c");
+    const tool = (name: string, ...options: string[]) => execa(llvmTool(name, llvm(19)), options, { cwd });
     // Only what the program calls is compiled, and no optimiser runs on it again.
-    await execa(llvmTool("clang", llvm(19)), ["-I.", "-O1", "-c", "-emit-llvm", program, "-o", "main.bc"], { cwd });
-    await execa(llvmTool("llvm-link", llvm(19)), ["main.bc", "--only-needed", outputs[0].path, "-o", "all.bc"], {
-      cwd,
-    });
-    await execa(llvmTool("clang", llvm(19)), ["-O1", "-Xclang", "-disable-llvm-passes", "all.bc", "-lm", "-o", "run"], {
-      cwd,
-    });
+    const kept = `-internalize-public-api-list=${tries.map((line) => /\w+(?=,)/.exec(line)![0]).join()}`;
+    await tool("opt", "-passes=internalize,globaldce", kept, outputs[0].path, "-o", "kept.bc");
+    await tool(
+      "llc",
+      `-mtriple=${machine()}-linux-gnu`,
+      "-relocation-model=pic",
+      "-filetype=obj",
+      "kept.bc",
+      "-o",
+      "kept.o",
+    );
+    await execa("gcc", ["-I.", "-O1", program, "kept.o", "-lm", "-o", "run"], { cwd });
     const interfaces = exported.map(({ name, attributes }) => name + attributes).sort();
     return { interfaces, results: (await execa("./run", { cwd })).stdout.split("\n") };
   };
