@@ -11,12 +11,16 @@ static uint64_t next(void) {
   return state ^= state << 17;
 }
 
-// Half of the inputs are any bit pattern, and half lie where the functions do their real work.
+// Half of the inputs lie where the functions do their real work, and half are any pattern that fits an int:
+// libclc indexes tables by converting its argument, which saturates on a GPU but not here.
 #define DRAW(T)                                                                \
   static T draw_##T(void) {                                                    \
     uint64_t bits = next();                                                    \
     T any;                                                                     \
-    memcpy(&any, &bits, sizeof any);                                           \
+    do {                                                                       \
+      uint64_t pattern = next();                                               \
+      memcpy(&any, &pattern, sizeof any);                                      \
+    } while (!(any > -0x1p30 && any < 0x1p30));                                \
     return next() & 1 ? any : (T)((int64_t)bits / 0x1p63 * (1 << next() % 6)); \
   }
 DRAW(float)
