@@ -16,8 +16,8 @@ export async function withProgress<T>(
   work: (onEvent: (event: BuildEvent) => void) => Promise<T>,
 ): Promise<T> {
   const { CI, TERM } = process.env;
-  // A terminal of no width would wrap at every character.
-  const isScreen = process.stderr.isTTY && process.stderr.columns > 0;
+  // A terminal of no size would wrap at every character, and show no line.
+  const isScreen = process.stderr.isTTY && process.stderr.columns > 0 && process.stderr.rows > 0;
   const redraws = isScreen && !CI && TERM !== "dumb" && !options.verbose && !options.explain;
   const reporters: Reporter[] = [redraws ? new TerminalReporter() : new PlainReporter(options)];
   if (options.trace !== undefined) reporters.push(new TraceReporter(options.trace));

@@ -133,7 +133,7 @@ test("a terminal gets a line for each target, with a bar, counts and the time le
   const inTerminal = "import pty, sys; sys.exit(pty.spawn(sys.argv[1:]))";
   const { stdout } = await execa(
     "python3",
-    ["-c", inTerminal, "sh", "-c", 'stty cols 120; exec "$@"', "sh", ...command],
+    ["-c", inTerminal, "sh", "-c", 'stty cols 120 rows 40; exec "$@"', "sh", ...command],
     {
       stdin: "ignore",
       env: { CI: "", TERM: "xterm" },
