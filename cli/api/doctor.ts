@@ -1,6 +1,6 @@
 // What is installed, which targets it can build, and how to get the rest.
 import { toolsNeeded } from "../plan/needs.ts";
-import { assess, type Assessment, chooseToolchain, rankInstallations } from "../plan/selection.ts";
+import { assess, type Assessment, chooseToolchain, noToolchain, rankInstallations } from "../plan/selection.ts";
 import { resolveLibraries } from "../project/library.ts";
 import { NoProjectError } from "../project/project.ts";
 import { selectTargets, type Target } from "../project/targets.ts";
@@ -77,7 +77,9 @@ function shoppingFor(
     !isChosen &&
     toolchain &&
     (!versions.includes(toolchain.version.major) || (missing.has(translatorName) && versions.length > 1));
-  if (!toolchain || wantsOther) return { llvm: versions, translator: translates ? "matching" : undefined, programs };
+  const fallback = toolchain || isChosen ? undefined : (workspace.project.llvm.min ?? oldestLlvm);
+  if (!toolchain || wantsOther)
+    return { llvm: versions, fallback, translator: translates ? "matching" : undefined, programs };
   const { major } = toolchain.version;
   return { llvm: lacksLlvm ? [major] : [], translator: missing.has(translatorName) ? major : undefined, programs };
 }
@@ -95,7 +97,11 @@ async function examine(
       ...installations.map((installation) => ({ tool, major: installation.major, path: toolPath(installation, tool) })),
     );
   }
-  const usable = rankInstallations(project, await findLlvm(prober, options)).length > 0;
+  const allowed = await findLlvm(prober, options);
+  const usable = rankInstallations(project, allowed).length > 0;
+  // No installation mends a choice of the user's that is too old.
+  if (!usable && allowed.length > 0 && (options.llvm ?? options.clang) !== undefined)
+    throw noToolchain(project, options, allowed);
   const toolchain = usable ? await chooseToolchain(prober, project, options) : undefined;
   const assessments = toolchain ? await Promise.all(targets.map((target) => assess(toolchain, target, options))) : [];
   const shopping = shoppingFor(workspace, options, targets, toolchain, assessments);

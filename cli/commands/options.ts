@@ -119,7 +119,7 @@ export function withRunning(command: Command): Command {
     .option("-k, --keep-going", "after a failure, build what does not depend on it")
     .option("-v, --verbose", "show each command")
     .option("--explain", "say why each action ran")
-    .option("--trace <file>", "write a timeline for Perfetto or chrome://tracing")
+    .option("--trace <file>", "write a timeline for Perfetto, and say where the time went")
     .option("--incremental", "optimise in cached pieces; bodies may differ from upstream's")
     .option("--no-verify", "leave out the checks")
     .option("--memory-limit <size>", "each tool's address space, or 0 for no limit (default: 8G)", parseSize)

@@ -138,6 +138,9 @@ export class ObjectPlanner {
       { args: [...new Set(sourceFolders)].map((folder) => `-I${folder}`), inputs: [] },
       typedArguments(context, options.clangArgs),
     );
+    if (!library.settings.triple && !all.args.some((arg) => /^--?target\b/.test(arg))) {
+      context.warn(`'${library.name}' has no "triple", so it is compiled for this machine`);
+    }
     // -flto writes bitcode by itself, and other bytes than -emit-llvm does.
     const bitcode = all.args.some((arg) => /^-flto\b/.test(arg)) ? ["-c"] : ["-c", "-emit-llvm"];
     const mode = { args: product === "text" ? ["-E", "-P", "-x", "cl"] : bitcode, inputs: [] };

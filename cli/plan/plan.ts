@@ -1,4 +1,5 @@
 // Project + toolchain → the graph of actions, and the files that it delivers. It runs none of them.
+import picomatch from "picomatch";
 import type { Graph } from "../engine/action.ts";
 import type { Project } from "../project/project.ts";
 import { readSources } from "../project/sources.ts";
@@ -74,7 +75,26 @@ export async function planBuild(
   const libraries: LibraryPlan[] = [];
   for (const library of selection.libraries) libraries.push(await planOf(library));
   refuseClashes(libraries);
+  idleSettings(project, selection, options).forEach(warn);
   return { graph, libraries };
+}
+
+function idleSettings({ tree, descriptions }: Project, { libraries }: Selection, { optArgs }: PlanOptions): string[] {
+  const runsOpt = libraries.some(({ settings }) => settings.steps?.includes("opt"));
+  // A release's globs may name files that a patched tree has dropped.
+  const own = JSON.stringify(descriptions.filter(({ data }) => !data.release).map(({ data }) => data));
+  const globs = libraries.flatMap(({ settings: { perFile = {}, generators = {} } }) =>
+    Object.keys(perFile).filter(
+      (glob) =>
+        own.includes(JSON.stringify(glob)) && !Object.keys(generators).some((name) => picomatch.isMatch(name, glob)),
+    ),
+  );
+  return [
+    ...(optArgs?.length && !runsOpt ? ["--opt-arg has no effect: no chosen target runs opt"] : []),
+    ...[...new Set(globs)]
+      .filter((glob) => tree.glob(tree.staged(glob)).length === 0)
+      .map((glob) => `the perFile glob '${glob}' matches no file`),
+  ];
 }
 
 function refuseClashes(plans: readonly LibraryPlan[]): void {

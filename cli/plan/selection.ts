@@ -1,9 +1,10 @@
 // Chooses the toolchain for a project, and settles the requested targets into libraries that it can build.
 import { type Circumstances, resolveLibraries } from "../project/library.ts";
-import type { Project } from "../project/project.ts";
+import type { Project, ProjectOptions } from "../project/project.ts";
 import type { SpirvRoute } from "../project/schema.ts";
 import { blaming, findTarget, selectTargets, type Target } from "../project/targets.ts";
 import { InputError } from "../support/errors.ts";
+import { shellLine } from "../support/shell-quote.ts";
 import { suggestion } from "../support/suggest.ts";
 import { hasSpirvBackend } from "../toolchain/clang-probes.ts";
 import { findLlvm, type Installation, type ToolchainOptions } from "../toolchain/discover.ts";
@@ -12,7 +13,7 @@ import { Toolchain } from "../toolchain/toolchain.ts";
 import type { RoutedLibrary } from "./context.ts";
 import { targetsNeeded, toolsNeeded } from "./needs.ts";
 
-export interface SelectionOptions extends ToolchainOptions, Omit<Circumstances, "llvm"> {
+export interface SelectionOptions extends ProjectOptions, ToolchainOptions, Omit<Circumstances, "llvm"> {
   readonly targets?: readonly string[];
 }
 
@@ -114,12 +115,27 @@ export async function chooseToolchain(prober: Prober, project: Project, options:
   return best!.toolchain;
 }
 
-function noToolchain(
+/** For the same project: without its source, doctor would look at the bundled library. */
+function doctorCommand({ source, bundled, config, release, llvm }: SelectionOptions): string {
+  const named = Object.entries({ config, release, llvm }).flatMap(([name, value]) =>
+    value ? [`--${name}`, value] : [],
+  );
+  return shellLine([
+    "clcforge",
+    "doctor",
+    "--install",
+    ...(bundled ? ["--bundled"] : source ? [source] : []),
+    ...named,
+  ]);
+}
+
+export function noToolchain(
   { llvm: { min }, release }: Project,
   options: SelectionOptions,
   found: readonly Installation[],
 ): InputError {
-  const advice = "run 'clcforge doctor --install', or name a prefix with --llvm";
+  const isNamedTooOld = found.length > 0 && (options.llvm ?? options.clang) !== undefined;
+  const advice = isNamedTooOld ? "name a newer one" : `run '${doctorCommand(options)}', or name a prefix with --llvm`;
   if (found.length > 0) {
     const newest = Math.max(...found.map(({ major }) => major));
     return new InputError(
@@ -149,17 +165,19 @@ function refuseUnusedOptions(project: Project, options: SelectionOptions): void 
     throw new InputError(`--set: the description has no variable '${unknown}'${suggestion(unknown, known)}`);
 }
 
-function refuseBlocked(assessments: readonly Assessment[]): void {
+function refuseBlocked(assessments: readonly Assessment[], options: SelectionOptions): void {
   const blocked = assessments.filter(({ obstacles }) => obstacles.length > 0);
   if (blocked.length === 0) return;
   const names = (list: readonly Assessment[]): string[] => list.map(({ target }) => target.name);
   const causes = new Set(blocked.flatMap(({ obstacles }) => obstacles.map(({ message }) => message)));
   const able = names(assessments.filter(({ obstacles, target }) => obstacles.length === 0 && target.listed));
+  const lacksTool = blocked.some(({ obstacles }) => obstacles.some(({ tool }) => tool));
+  const advice = lacksTool ? `Run '${doctorCommand(options)}'` : "Leave out --spirv-route";
   const rest = able.length > 0 ? `, or build the rest with -t ${able.join(",")}` : "";
   throw new InputError(
     `cannot build ${names(blocked)
       .map((name) => `'${name}'`)
-      .join(", ")}: ${[...causes].join("; and ")}. Run 'clcforge doctor --install'${rest}`,
+      .join(", ")}: ${[...causes].join("; and ")}. ${advice}${rest}`,
   );
 }
 
@@ -180,7 +198,7 @@ export async function select(prober: Prober, project: Project, options: Selectio
     requested.push(...(assessment.libraries[0]!.settings.companions ?? []).map(named));
   };
   for (const target of requested) await visit(target, []);
-  refuseBlocked([...assessments.values()]);
+  refuseBlocked([...assessments.values()], options);
   return {
     toolchain,
     libraries: [...assessments.values()].flatMap(({ libraries }) => libraries),

@@ -125,6 +125,7 @@ async function planSpirv(context: LibraryContext, { input, stem, size }: StepUse
     : undefined;
   const traits = { kind: "translate", cost: size * 0.02, memory: size * 3 * megabyte, memoryAdvice } as const;
   if (route === "backend") {
+    if (!settings.triple) throw new InputError('the SPIR-V back end needs a "triple"');
     const command = joinArguments(await expandArguments(context, settings.flags?.backend), {
       args: [`--target=${settings.triple}`, "-x", "ir", "-o", output, input],
       inputs: [input],

@@ -1,6 +1,7 @@
 // Shows a build's events to a person.
 import type { BuildEvent } from "../index.ts";
 import { PlainReporter, type ReportOptions } from "./plain.ts";
+import { SummaryReporter } from "./summary.ts";
 import { TerminalReporter } from "./terminal.ts";
 import { TraceReporter } from "./trace.ts";
 
@@ -20,7 +21,7 @@ export async function withProgress<T>(
   const isScreen = process.stderr.isTTY && process.stderr.columns > 0 && process.stderr.rows > 0;
   const redraws = isScreen && !CI && TERM !== "dumb" && !options.verbose && !options.explain;
   const reporters: Reporter[] = [redraws ? new TerminalReporter() : new PlainReporter(options)];
-  if (options.trace !== undefined) reporters.push(new TraceReporter(options.trace));
+  if (options.trace !== undefined) reporters.push(new TraceReporter(options.trace), new SummaryReporter());
   try {
     return await work((event) => reporters.forEach((reporter) => reporter.report(event)));
   } finally {

@@ -4,7 +4,7 @@ import { suggestion } from "../support/suggest.ts";
 import { merge } from "./merge.ts";
 import type { Condition, Settings, SpirvRoute } from "./schema.ts";
 import { blaming, type Patch, type Target } from "./targets.ts";
-import { fillEverywhere, fillReferences, type Variables } from "./template.ts";
+import { fillEverywhere, fillReferences, fillVariables, type Variables } from "./template.ts";
 
 /** What a description's conditions and variables may depend on. */
 export interface Circumstances {
@@ -40,7 +40,9 @@ function holds(condition: Condition, circumstances: Circumstances, variables: Va
     (llvm === undefined || versionFits(llvm, circumstances.llvm.major)) &&
     (spirvRoute === undefined || spirvRoute === circumstances.spirvRoute) &&
     (runtimeSubnormal === undefined || runtimeSubnormal === (circumstances.runtimeSubnormal ?? false)) &&
-    Object.entries(condition.variables ?? {}).every(([name, value]) => String(variables[name]) === String(value))
+    Object.entries(condition.variables ?? {}).every(
+      ([name, value]) => fillVariables(`{${name}}`, variables) === String(value),
+    )
   );
 }
 
@@ -82,9 +84,16 @@ export function resolveLibraries(target: Target, circumstances: Circumstances): 
   const settings = target.patches.reduce<Settings>((inherited, patch) => {
     let settings = apply(inherited, patch);
     for (const [index, value] of (patch.value.when ?? []).entries()) {
-      if (holds(value.if, circumstances, tested)) {
-        settings = apply(settings, { file: patch.file, key: [...patch.key, "when", index], value });
+      const clause = { file: patch.file, key: [...patch.key, "when", index], value };
+      const unknown = Object.keys(value.if.variables ?? {}).find((name) => !Object.hasOwn(tested, name));
+      if (unknown !== undefined) {
+        const advice = suggestion(unknown, Object.keys(tested));
+        throw patch.file.error(
+          [...clause.key, "if"],
+          `a condition cannot test '${unknown}' in '${target.name}'${advice}`,
+        );
       }
+      if (blaming(clause, () => holds(value.if, circumstances, tested))) settings = apply(settings, clause);
     }
     return settings;
   }, {});

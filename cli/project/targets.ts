@@ -147,5 +147,6 @@ export function selectTargets(targets: readonly Target[], requests: readonly str
   const selected = (names.length > 0 ? names : ["all"]).flatMap((name) =>
     name === "all" ? targets.filter(({ listed }) => listed) : [findTarget(targets, name)],
   );
+  if (selected.length === 0) throw new InputError("no target is listed; name one with -t");
   return [...new Map(selected.map((target) => [target.name, target])).values()];
 }

@@ -31,7 +31,7 @@ export class Tree {
       : /^\{(src|config)\}/.test(path)
         ? path.replace(/^\{(\w+)\}/, "$1")
         : `src/${path}`;
-    return staged.replace(/(?<=.)(\/\.?)+$/, "");
+    return staged.replace(/\/(\.\/)+/g, "/").replace(/(?<=.)(\/\.?)+$/, "");
   }
 
   real(staged: string): string {

@@ -9,6 +9,8 @@ import type { Prober } from "./probe.ts";
 export interface Shopping {
   /** The major versions of LLVM that would do, the best first; empty if none is missing. */
   readonly llvm: readonly number[];
+  /** If none of those can be had, the oldest version that is better than none. */
+  readonly fallback?: number;
   /** The oldest llvm-spirv that would do, or "matching" for that of the LLVM being installed. */
   readonly translator?: number | "matching";
   /** Other programs, by name. */
@@ -74,7 +76,15 @@ export async function recipeFor(prober: Prober, wanted: Shopping): Promise<Recip
     );
 
   const inApt = wanted.llvm.filter((major) => catalogue.has(`clang-${major}`));
-  const aptMajor = inApt.find((major) => !wanted.translator || catalogue.has(`llvm-spirv-${major}`)) ?? inApt[0];
+  const standIns = conda
+    ? []
+    : [...catalogue]
+        .map((name) => Number(/^clang-(\d+)$/.exec(name)?.[1]))
+        .filter((major) => major >= (wanted.fallback ?? Infinity))
+        .sort((a, b) => a - b);
+  const standIn = standIns.find((major) => major > wanted.llvm[0]!) ?? standIns.at(-1);
+  const aptMajor =
+    inApt.find((major) => !wanted.translator || catalogue.has(`llvm-spirv-${major}`)) ?? inApt[0] ?? standIn;
   const major = aptMajor ?? wanted.llvm[0];
   if (aptMajor !== undefined) apt.push(`clang-${major}`, `llvm-${major}`);
   else if (major !== undefined) fromConda(`LLVM ${major}`, `llvm-${major}`, [`clang=${major}`, `llvm-tools=${major}`]);

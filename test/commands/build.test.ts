@@ -111,9 +111,10 @@ test("hitting the memory limit names the step", async () => {
   expect(exitCode).toBe(1);
 });
 
-test("--trace writes one span for each action that ran", async () => {
+test("--trace writes one span for each action that ran, and sums them up", async () => {
   const file = join(scratch(), "trace.json");
-  await buildOf(project(), "--trace", file, ...cold());
+  const { stderr } = await buildOf(project(), "--trace", file, ...cold());
+  expect(stderr).toMatch(/time, by kind:\n(.*\n)*? +\d+\.\d s +\d+% +compile \(2\)\n/);
   const kinds = JSON.parse(readFileSync(file, "utf8")).traceEvents.map(({ cat }) => cat);
   expect(kinds).toEqual(["compile", "compile", "link", "opt", "check"]);
 });
@@ -153,6 +154,11 @@ describe("bad usage exits with 2 and one message", () => {
     [() => [project(), "--memory-limit", "lots"], /expected a size/],
     [() => [project(), "--runtime-subnormal"], /has no such setting/],
     [() => ["--bundled", "--set", "gpus=gfx900"], /no variable 'gpus', did you mean 'gpu'/],
+    [() => [projectWith({ listed: false })], /no target is listed; name one with -t/],
+    [
+      () => [projectWith({ when: [{ if: { variables: { device: "x" } } }] })],
+      /when\[0\].if: a condition cannot test 'device'/,
+    ],
     [() => [project(), "--release", "19"], /--release has no effect/],
     [
       () => [project({}, { "lib/SOURCES": "a.cl\nbb.cl\n" })],
@@ -163,6 +169,21 @@ describe("bad usage exits with 2 and one message", () => {
     expect(stderr.split("\n").at(-1)).toMatch(message);
     expect(exitCode).toBe(2);
   });
+});
+
+test.each([
+  [{ steps: [] }, ["--opt-arg=-bogus"], "--opt-arg has no effect"],
+  [{ perFile: { "lib/c.cl": { flags: ["-O0"] } } }, [], "the perFile glob 'lib/c.cl' matches no file"],
+])("a setting with no effect gets a warning: %j %j", async (settings, args, warning) => {
+  expect((await buildOf(projectWith(settings), ...args)).stderr).toContain(warning);
+});
+
+test("a target with no triple gets a warning", async () => {
+  const folder = project(
+    { targets: { one: { sources: { files: ["c.cl"] } } } },
+    { "c.cl": "int c(void) { return 1; }\n" },
+  );
+  expect((await buildOf(folder)).stderr).toContain(`'one' has no "triple", so it is compiled for this machine`);
 });
 
 test("init writes a project that builds, and overwrites nothing", async () => {

@@ -38,7 +38,7 @@ describe("sources", () => {
 
   test("come from globs, generators and preprocessed IR", async () => {
     const settings = {
-      sources: { first: ["made.cl"], folders: [], files: ["lib/*.@(cl|ll)"], exclude: ["**/b.cl"], irFirst: true },
+      sources: { first: ["made.cl"], folders: [], files: ["lib/*.@(cl|ll)"], exclude: ["./lib/b.cl"], irFirst: true },
       generators: { "made.cl": { run: ["python3", "{src}/make.py", "{name}"], stdout: true } },
       flags: { clang: { add: ["-DANSWER=42"] } },
       preprocessIr: true,

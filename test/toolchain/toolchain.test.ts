@@ -57,7 +57,7 @@ describe("is refused before any compile", () => {
     [
       "a version that is not installed",
       () => [project(), "--llvm", "99"],
-      /no LLVM 99 is installed; run 'clcforge doctor --install'/,
+      /no LLVM 99 is installed; run 'clcforge doctor --install \/\S+ --llvm 99'/,
     ],
     [
       "a folder that is no prefix",
@@ -106,6 +106,12 @@ describe("doctor", () => {
     const { exitCode, stdout } = await clcforge(["doctor", ...needy()], { env });
     expect(stdout).toContain("apt-get install -y --no-install-recommends clang-20 llvm-20 llvm-spirv-21");
     expect([exitCode, calls()]).toEqual([2, ""]);
+  });
+
+  test("falls back on another version that apt has, where there is no conda client", async () => {
+    const { env } = installers(["apt-get"], "clang-32 - x\nclang-31 - x\nclang-29 - x");
+    const { stdout } = await clcforge(["doctor", project({ llvm: { min: 29, prefer: 30 } })], { env });
+    expect(stdout).toContain("--no-install-recommends clang-31 llvm-31");
   });
 
   test("--install takes from conda-forge what apt lacks", async () => {
