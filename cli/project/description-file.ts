@@ -38,7 +38,11 @@ export class DescriptionFile {
     }
     this.#tree = tree;
     this.#refuseRepeatedKeys(tree);
-    const parsed = descriptionSchema.safeParse(structuredClone(getNodeValue(tree)), { error: wordIssue });
+    // Each file is parsed once, so compiling the schema would cost more than it saves.
+    const parsed = descriptionSchema.safeParse(structuredClone(getNodeValue(tree)), {
+      error: wordIssue,
+      jitless: true,
+    });
     if (!parsed.success) throw this.#mistake(parsed.error.issues, []);
     this.data = parsed.data;
   }

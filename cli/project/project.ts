@@ -53,10 +53,12 @@ export function openProject(view: FileView, options: ProjectOptions, skipped: re
   const hasConfig = view.isFile(config);
   if (options.config !== undefined && !hasConfig) throw new InputError(`--config: '${options.config}' is not a file`);
 
-  let releaseWasAsked = false;
+  let releases: ReleaseFile[] | undefined;
+  // Detection has read every release already.
+  const read = (path: string): DescriptionFile =>
+    releases?.find((file) => file.path === path) ?? new DescriptionFile(view, path);
   const treeRelease = (): DescriptionFile => {
-    releaseWasAsked = true;
-    const releases = releaseFiles(view);
+    releases ??= releaseFiles(view);
     if (options.release !== undefined) return namedRelease(options.release, releases);
     const file = onlyRelease(view, root, fittingReleases(view, root, releases));
     const changed = changedLogic(view, root, file.data.release);
@@ -68,8 +70,8 @@ export function openProject(view: FileView, options: ProjectOptions, skipped: re
     }
     return file;
   };
-  const descriptions = withExtended(view, hasConfig ? new DescriptionFile(view, config) : treeRelease(), treeRelease);
-  if (options.release !== undefined && !releaseWasAsked) {
+  const descriptions = withExtended(view, hasConfig ? read(config) : treeRelease(), treeRelease, read);
+  if (options.release !== undefined && !releases) {
     throw new InputError(
       `--release has no effect, since '${config}' describes this tree; let it extend "detected", or leave the option out`,
     );
@@ -120,14 +122,19 @@ function onlyRelease(view: FileView, root: string, fitting: readonly ReleaseFile
   throw new InputError(`'${root}' could be libclc ${names}, which build differently; say which with --release`);
 }
 
-function withExtended(view: FileView, top: DescriptionFile, treeRelease: () => DescriptionFile): DescriptionFile[] {
+function withExtended(
+  view: FileView,
+  top: DescriptionFile,
+  treeRelease: () => DescriptionFile,
+  read = (path: string): DescriptionFile => new DescriptionFile(view, path),
+): DescriptionFile[] {
   const chain = new Map<string, DescriptionFile>();
   const visit = (file: DescriptionFile, below: readonly string[]): void => {
     if (chain.has(file.path)) return;
     const trail = [...below, file.path];
     if (below.includes(file.path)) throw file.error(["extends"], `descriptions form a cycle: ${trail.join(" -> ")}`);
     for (const name of [file.data.extends ?? []].flat()) {
-      visit(name === "detected" ? treeRelease() : new DescriptionFile(view, extendedPath(view, file, name)), trail);
+      visit(name === "detected" ? treeRelease() : read(extendedPath(view, file, name)), trail);
     }
     chain.set(file.path, file);
   };

@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { built, clcforge } from "../support/cli.ts";
-import { debianPackage, llvm, tree } from "../support/real.ts";
+import { debianPackage, llvm, realCache, tree } from "../support/real.ts";
 
 async function againstDebian(target: string, ...args: string[]) {
-  const { out } = await built([tree("libclc-19"), "-t", target, "--llvm", llvm(19), ...args]);
+  const { out } = await built([tree("libclc-19"), "-t", target, "--llvm", llvm(19), ...realCache(), ...args]);
   const debian = join(debianPackage("libclc-19"), "usr/lib/clc");
   return clcforge(["diff", join(out, `${target}.bc`), join(debian, `${target}.bc`), "--llvm", llvm(19)]);
 }

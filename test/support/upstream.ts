@@ -36,7 +36,11 @@ export async function configureUpstream(
           "-DLLVM_INCLUDE_TESTS=OFF",
         ];
   const translator = translatorFor(release);
-  await execa("cmake", [
+  mkdirSync(folder, { recursive: true });
+  // Test files run at once, and two may want the same build.
+  await execa("flock", [
+    folder,
+    "cmake",
     ...["-S", source, "-B", folder, "-G", "Ninja", "-Wno-dev", "-DCMAKE_BUILD_TYPE=Release"],
     ...[`-DCMAKE_PREFIX_PATH=${prefix}`, `-DLLVM_DIR=${prefix}/lib/cmake/llvm`],
     translator ? `-DLLVM_SPIRV=${translator}` : "-DLIBCLC_USE_SPIRV_BACKEND=ON",
@@ -53,9 +57,8 @@ export async function upstreamBuild(release: number, targets: string, extra: str
   );
   const finished = join(folder, "finished");
   if (existsSync(finished)) return folder;
-  mkdirSync(folder, { recursive: true });
   await configureUpstream(release, targets, folder, extra);
-  // Test files run at once, and two may want the same build. The SPIR-V back end can take all memory.
+  // The SPIR-V back end can take all memory.
   await execa("flock", [folder, "prlimit", `--as=${8 * 2 ** 30}`, "ninja", "-C", folder]);
   writeFileSync(finished, "");
   return folder;
