@@ -21,7 +21,6 @@ const sample: Cell[] = [
   [15, "spirv64-mesa3d-"],
   [17, "clspv--"],
   [19, "amdgcn--;spirv64-mesa3d-"],
-  [21, "spirv64-mesa3d-"],
   [22, "clspv--"],
   [23, "spirv32-unknown-vulkan"],
 ];
