@@ -64,7 +64,9 @@ export class ClangRunner implements Runner {
     const outcomes = first && (await this.#runFast(actions.map((action) => this.#candidate(action)!)));
     if (outcomes && (actions.length > 1 || outcomes[0])) return outcomes;
     const action = actions[0]!;
-    return [await this.#plain.runOne(action, plainCommand(action), action.remote && !first ? allocator : {})];
+    // A check is clcforge's own step, but most of its time is its validator's.
+    const runsLlvm = action.remote || action.kind === "check";
+    return [await this.#plain.runOne(action, plainCommand(action), runsLlvm && !first ? allocator : {})];
   }
 
   #candidate(action: Action): Candidate | undefined {
