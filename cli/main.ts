@@ -5,6 +5,7 @@ import { addBuild } from "./commands/build.ts";
 import { addCache } from "./commands/cache.ts";
 import { addDiff } from "./commands/diff.ts";
 import { addDoctor } from "./commands/doctor.ts";
+import { keepHeapSmall } from "./commands/heap.ts";
 import { addInit } from "./commands/init.ts";
 import { addInspect } from "./commands/inspect.ts";
 import { addInstall } from "./commands/install.ts";
@@ -14,6 +15,8 @@ import { addTargets } from "./commands/targets.ts";
 import { addVerify } from "./commands/verify.ts";
 import { ClcforgeError, errorCode, errorMessage, InterruptedError } from "./support/errors.ts";
 import { packageRoot } from "./support/package-root.ts";
+
+keepHeapSmall();
 
 const interruption = new AbortController();
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interruption.abort());

@@ -11,7 +11,7 @@ import { runProgram } from "../support/run-program.ts";
 import { type Profile, profileOf } from "./compile-profile.ts";
 import { type Compile, runFrontend } from "./frontend-process.ts";
 import { Mirror } from "./mirror.ts";
-import { splitPreamble } from "./preamble.ts";
+import { type Preamble, splitPreamble } from "./preamble.ts";
 import { PrecompiledHeaders } from "./precompiled.ts";
 import { isUnmarked, ObjectTraces } from "./shared-context.ts";
 
@@ -39,6 +39,8 @@ export class ClangRunner implements Runner {
   readonly #plain: PlainRunner;
   readonly #headers: PrecompiledHeaders;
   readonly #candidates = new WeakMap<Action, Candidate | undefined>();
+  /** By a source's text: every library that compiles it would otherwise hold a copy. */
+  readonly #preambles = new Map<string, Preamble | undefined>();
   readonly #headerUsers = new Map<string, number>();
   readonly #baselines = new Map<string, Promise<ObjectTraces | undefined>>();
   readonly #idleSlots: { scratch: string; mirror?: Mirror }[] = [];
@@ -79,9 +81,7 @@ export class ClangRunner implements Runner {
 
   #newCandidate(action: Action, profile: Profile): Candidate {
     const { staging } = this.#context;
-    const real = realPathOf(staging.mounts, profile.source);
-    const text = real === undefined ? readFileSync(staging.place(profile.source)) : this.#view.bytes(real);
-    const preamble = splitPreamble(text, action.frontend!.precompile);
+    const preamble = this.#preambleOf(profile.source, action.frontend!.precompile);
     const flagsKey = digestOf(JSON.stringify([action.tool.fingerprint, profile.sharedArgs]));
     const headerKey = flagsKey + (preamble?.header ?? "");
     this.#headerUsers.set(headerKey, (this.#headerUsers.get(headerKey) ?? 0) + 1);
@@ -89,6 +89,15 @@ export class ClangRunner implements Runner {
     const canShare = !isRisky && profile.source.endsWith(".cl") && Mirror.canOpen(staging, this.#view, profile.folder);
     const group = canShare ? `${headerKey}${profile.args.length}${profile.folder}` : undefined;
     return { action, profile, preamble, group, flagsKey, headerKey };
+  }
+
+  #preambleOf(source: string, headers: readonly string[]): Preamble | undefined {
+    const { staging } = this.#context;
+    const real = realPathOf(staging.mounts, source);
+    const text = real === undefined ? readFileSync(staging.place(source)) : this.#view.bytes(real);
+    const key = digestOf(text) + JSON.stringify(headers);
+    if (!this.#preambles.has(key)) this.#preambles.set(key, splitPreamble(text, headers));
+    return this.#preambles.get(key);
   }
 
   async #runFast(compiles: readonly Candidate[]): Promise<(Outcome | undefined)[]> {

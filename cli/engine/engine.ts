@@ -3,10 +3,11 @@
 // An action waits for its inputs' producers, and is then keyed by their outputs' digests, so an unchanged output cuts
 // the rebuild off. A cached output stays in the store until something needs its bytes; if they are lost by then,
 // its producer runs after all, on this machine.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { type Digest, digestOf } from "../support/digest.ts";
 import type { FileView } from "../support/file-view.ts";
 import { realPathOf } from "../support/mounts.ts";
+import { statOrNothing } from "../support/stamp.ts";
 import type { Store } from "../support/store.ts";
 import { type Action, actionsFor, type Graph } from "./action.ts";
 import { ActionCache, type ActionResult, type Hit, type Outputs } from "./action-cache.ts";
@@ -232,10 +233,10 @@ export class Engine {
     const outputs: Digest[] = [];
     const sizes: number[] = [];
     for (const path of action.outputs) {
-      const data = existsSync(staging.place(path)) ? this.#readStaged(path) : undefined;
-      if (!data?.length) return "exited with status 0 but wrote nothing";
-      outputs.push(store.writeBlob(data));
-      sizes.push(data.length);
+      const size = statOrNothing(staging.place(path))?.size;
+      if (!size) return "exited with status 0 but wrote nothing";
+      outputs.push(store.copyBlob(staging.place(path), size));
+      sizes.push(size);
       this.#staged.add(path);
     }
     this.#remember(action, { outputs, sizes }, outcome);

@@ -63,7 +63,10 @@ export async function planPieces(context: LibraryContext, pieces: Pieces, read: 
     files.push(await planPiece(context, { object, sequence, open, exports }, layers, pieces.steps));
   }
   // The order of uses would matter only to a later optimiser, and the checks verify the result.
-  return planLink(context, files, `${context.folder}/pieces.bc`, ["-preserve-bc-uselistorder=false", "--disable-verify"]);
+  return planLink(context, files, `${context.folder}/pieces.bc`, [
+    "-preserve-bc-uselistorder=false",
+    "--disable-verify",
+  ]);
 }
 
 interface Piece {

@@ -1,9 +1,9 @@
 // The cache folder: blobs named by their digest, and sealed records named by a key. It knows nothing of what they mean.
 // Whatever is damaged reads as absent, and a store that cannot be written only costs time.
-import { mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { type Digest, digestOf } from "./digest.ts";
+import { type Digest, digestOf, digestOfFile } from "./digest.ts";
 import { errorCode, errorMessage, InputError } from "./errors.ts";
 import { bytesOnDisk, entriesIn, type Entry, type EntryKind, evict, totalBytes } from "./eviction.ts";
 import { sweep } from "./leftovers.ts";
@@ -76,7 +76,14 @@ export class Store {
   }
 
   writeBlob(data: string | Uint8Array, digest: Digest = digestOf(data)): Digest {
-    this.#add("blobs", digest, data);
+    this.#add("blobs", digest, data.length, (partial) => writeFileSync(partial, data));
+    return digest;
+  }
+
+  /** Never holds the file in memory: a build makes dozens of 10 MB each. */
+  copyBlob(path: string, size: number): Digest {
+    const digest = digestOfFile(path);
+    this.#add("blobs", digest, size, (partial) => copyFileSync(path, partial));
     return digest;
   }
 
@@ -88,7 +95,8 @@ export class Store {
   }
 
   writeRecord(key: Digest, value: unknown): void {
-    this.#add("records", key, sealed(key, value));
+    const text = sealed(key, value);
+    this.#add("records", key, text.length, (partial) => writeFileSync(partial, text));
   }
 
   /** Called when a build has written its results. Brings the store back under its limit. */
@@ -122,7 +130,7 @@ export class Store {
   }
 
   #writeTally(tally: Tally): void {
-    this.#write("records", tallyKey, sealed(tallyKey, tally));
+    this.#write("records", tallyKey, (partial) => writeFileSync(partial, sealed(tallyKey, tally)));
   }
 
   #path(kind: EntryKind, name: Digest): string {
@@ -145,16 +153,16 @@ export class Store {
     return data;
   }
 
-  #add(kind: EntryKind, name: Digest, data: string | Uint8Array): void {
-    if (!this.#write(kind, name, data)) return;
-    this.#untallied += bytesOnDisk(data.length);
+  #add(kind: EntryKind, name: Digest, size: number, create: (partial: string) => void): void {
+    if (!this.#write(kind, name, create)) return;
+    this.#untallied += bytesOnDisk(size);
     if (this.#untallied > bytesBetweenTallies) this.#tally();
   }
 
-  #write(kind: EntryKind, name: Digest, data: string | Uint8Array): boolean {
+  #write(kind: EntryKind, name: Digest, create: (partial: string) => void): boolean {
     if (!this.#writable) return false;
     const path = this.#path(kind, name);
-    const write = (): void => replaceFrom(this.#partials, path, (partial) => writeFileSync(partial, data));
+    const write = (): void => replaceFrom(this.#partials, path, create);
     try {
       try {
         write();
