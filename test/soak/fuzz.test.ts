@@ -1,4 +1,4 @@
-// Each parser's properties, on fresh inputs for ten minutes.
+// Each parser's properties, on fresh inputs for ten minutes of CPU time, so that a busy machine does not thin the run.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { properties as depfiles } from "../formats/depfile.properties.ts";
@@ -25,9 +25,9 @@ const cpuSeconds = () => (process.cpuUsage().user + process.cpuUsage().system) /
 
 test.each(Object.entries(parsers))("%s", async (parser, load) => {
   const properties = Object.values(await load()) as fc.IProperty<unknown>[];
-  const [end, cpuAtStart] = [Date.now() + setting("SECONDS", 600) * 1000, cpuSeconds()];
+  const [seconds, cpuAtStart] = [setting("SECONDS", 600), cpuSeconds()];
   let batches = 0;
-  for (; Date.now() < end; batches++) {
+  for (; cpuSeconds() - cpuAtStart < seconds; batches++) {
     const before = cpuSeconds();
     const parameters = { seed: seed * 1e6 + batches, numRuns: batch, endOnFailure: true };
     fc.assert(properties[batches % properties.length]!, parameters);
