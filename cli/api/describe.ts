@@ -1,6 +1,6 @@
 // Writes the description of a tree: what its own CMake builds, or what its descriptions come to.
 import { basename, dirname, relative, resolve } from "node:path";
-import { describeTree } from "../builder/follow-tree.ts";
+import { describeTree } from "../builder/ask-tree.ts";
 import type { PlanningOptions } from "../builder/options.ts";
 import { openDescribed, openWorkspace } from "../builder/workspace.ts";
 import { realPlace } from "../disk/paths.ts";

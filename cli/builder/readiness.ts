@@ -8,7 +8,8 @@ import { findInstallations, findLlvm, findProgram, toolPath } from "../toolchain
 import { findHostCompiler, mpfrName } from "../toolchain/host-compiler.ts";
 import { newestLlvm, recipeFor, type Shopping } from "../toolchain/install.ts";
 import { isLlvmTool, type Toolchain, translatorName } from "../toolchain/toolchain.ts";
-import { cmakePrograms, followTree, llvmOf, needsCMake } from "./follow-tree.ts";
+import { cmakePrograms, llvmOf } from "./ask-tree.ts";
+import { followTree, needsCMake } from "./follow-tree.ts";
 import type { PlanningOptions } from "./options.ts";
 import { openDescribed, type Workspace } from "./workspace.ts";
 

@@ -27,6 +27,15 @@ const batchLimit = 32;
 /** Above this estimate a compile is likely to have a compound constant, and costs too much to do twice. */
 const secondsWorthRisking = 0.1;
 
+/**
+ * A source that includes one file again and again, as the conversions do, compiles for far longer than its size says.
+ * Several in one process would leave the other cores idle at the end.
+ */
+function isLong(source: Buffer): boolean {
+  const includes = source.toString("latin1").match(/^#include .*/gm) ?? [];
+  return includes.length - new Set(includes).size >= 3;
+}
+
 export class ClangRunner implements Runner {
   readonly #context: RunContext;
   readonly #view: FileView;
@@ -91,7 +100,11 @@ export class ClangRunner implements Runner {
     const isRisky =
       (profile.ordersConstantUses && action.cost > secondsWorthRisking) ||
       this.#marking.has(profile.source, action.includes!.searchPath, profile.precompile);
-    const canShare = !isRisky && profile.source.endsWith(".cl") && Mirror.canHold(staging, this.#view, profile.source);
+    const canShare =
+      !isRisky &&
+      !isLong(this.#texts.bytes(profile.source)) &&
+      profile.source.endsWith(".cl") &&
+      Mirror.canHold(staging, this.#view, profile.source);
     const group = canShare ? `${headerKey}${profile.args.length}${profile.folder}` : undefined;
     return { action, profile, preamble, group, flagsKey, headerKey };
   }

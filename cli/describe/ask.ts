@@ -1,10 +1,10 @@
 // Asks a tree's CMake what it builds, and keeps the answer for as long as nothing that CMake read has changed.
 import { inTemporaryFolder } from "../disk/temporary.ts";
-import { resolveLibraries } from "../project/library.ts";
+import { type Circumstances, resolveLibraries } from "../project/library.ts";
 import { isCMakeCode } from "../project/logic.ts";
 import type { Project } from "../project/project.ts";
 import type { Description, SpirvRoute } from "../project/schema.ts";
-import { lookUpTarget, namesRequested } from "../project/targets.ts";
+import { fullNamesRequested } from "../project/targets.ts";
 import type { Store } from "../store/store.ts";
 import { type Digest, digestOf } from "../support/digest.ts";
 import { InputError } from "../support/errors.ts";
@@ -13,6 +13,7 @@ import type { Limits } from "../support/run-program.ts";
 import { type Toolchain, translatorName } from "../toolchain/toolchain.ts";
 import { type CMakeVariables, ConfigureError, type Machine, Scratch } from "./configure.ts";
 import { Derivation, type Evidence } from "./derive.ts";
+import { readRecipesAhead } from "./described-recipes.ts";
 import type { Difference } from "./differences.ts";
 import { type Observation, observe } from "./observation.ts";
 import { type Listing, listingOf } from "./tree-copy.ts";
@@ -90,6 +91,11 @@ function routeFor({ targets }: Project, { spirvRoute, isNear }: Question, { llvm
   return fallsBack || (isNear && llvm.major >= firstWithBackend) ? "backend" : "translator";
 }
 
+function circumstancesOf(project: Project, question: Question, machine: Machine): Circumstances {
+  const { runtimeSubnormal, variables } = question;
+  return { llvm: machine.llvm, spirvRoute: routeFor(project, question, machine), runtimeSubnormal, variables };
+}
+
 async function gather(
   project: Project,
   question: Question,
@@ -97,8 +103,8 @@ async function gather(
   code: string,
   configure: (variables: CMakeVariables) => Promise<Observation>,
 ): Promise<Evidence> {
-  const spirvRoute = routeFor(project, question, scratch.machine);
-  const { runtimeSubnormal, variables } = question;
+  const circumstances = circumstancesOf(project, question, scratch.machine);
+  const { spirvRoute, runtimeSubnormal } = circumstances;
   const given = {
     ...((question.spirvRoute ?? spirvRoute === "backend") && {
       LIBCLC_USE_SPIRV_BACKEND: spirvRoute === "backend" ? "ON" : "OFF",
@@ -106,20 +112,18 @@ async function gather(
     ...(runtimeSubnormal && { ENABLE_RUNTIME_SUBNORMAL: "ON" }),
     ...question.cmakeVariables,
   };
-  const requested = namesRequested(question.targets).map((name) => lookUpTarget(project.targets, name)?.name ?? name);
-  const wantsAll = requested.length === 0 || requested.includes("all");
+  const requested = fullNamesRequested(project.targets, question.targets);
+  const wantsAll = requested.includes("all");
   const evidence = (observations: Observation[], isComplete: boolean): Evidence => ({
     observations,
     isComplete,
-    circumstances: { llvm: scratch.machine.llvm, spirvRoute, runtimeSubnormal, variables },
+    circumstances,
     isRouteChosen: question.spirvRoute !== undefined,
   });
 
   if (!code.includes("LIBCLC_TARGETS_TO_BUILD") && /LLVM_(DEFAULT_TARGET_TRIPLE|RUNTIMES_TARGET)/.test(code)) {
     const all = project.targets.filter(({ listed }) => listed).map(({ name }) => name);
-    const triples = new Set(
-      (requested.length === 0 ? ["all"] : requested).flatMap((name) => (name === "all" ? all : name)),
-    );
+    const triples = new Set(requested.flatMap((name) => (name === "all" ? all : name)));
     const results = await Promise.allSettled(
       [...triples].map((triple) =>
         configure({ ...given, LLVM_DEFAULT_TARGET_TRIPLE: triple, LLVM_RUNTIMES_TARGET: triple }),
@@ -173,7 +177,11 @@ export async function askCMake(
     const scratch = new Scratch(view.realPath(folder), tree, listing, machine);
     const configure = async (variables: CMakeVariables): Promise<Observation> =>
       observe(scratch, await scratch.configure(toolchain.prober, variables, limits));
-    return [await gather(project, question, scratch, listing.code, configure), scratch.copy.filesRead()] as const;
+    const [gathered] = await Promise.all([
+      gather(project, question, scratch, listing.code, configure),
+      readRecipesAhead(project, question.targets, circumstancesOf(project, question, machine)),
+    ]);
+    return [gathered, scratch.copy.filesRead()] as const;
   });
   const { observations, isComplete } = evidence;
   const derivation = new Derivation(project, evidence);

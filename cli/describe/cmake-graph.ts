@@ -30,6 +30,7 @@ export class CMakeGraph {
   readonly #edges = new Map<string, Edge>();
   readonly #tools = new Map<string, string>();
   readonly #flags = new Map<string, string>();
+  readonly #reals = new Map<string, string>();
   readonly #places: RegExp;
 
   /** It holds what the default goal and these real files need. */
@@ -60,7 +61,7 @@ export class CMakeGraph {
   }
 
   #real(path: string): string {
-    return resolve(this.#folder, path);
+    return this.#reals.get(path) ?? this.#reals.set(path, resolve(this.#folder, path)).get(path)!;
   }
 
   #readEdge(edge: Edge): void {
@@ -93,8 +94,8 @@ export class CMakeGraph {
     if (paths.length === 2 && (name === "create_symlink" || (name === "ln" && /^-f?s[fn]*$/.test(given[0]!))))
       return void this.links.set(place(paths[1]!), place(paths[0]!, dirname(resolve(cwd, paths[1]!))));
 
-    const outputs = edge.outputs.map((path) => place(path, this.#folder));
-    const inputs = edge.inputs.map((path) => place(path, this.#folder));
+    const outputs = edge.outputs.map((path) => this.staged(this.#real(path)));
+    const inputs = edge.inputs.map((path) => this.staged(this.#real(path)));
     const add = (run: Omit<Run, "inputs">): void => {
       const earlier = this.runs.get(run.output);
       const appends = earlier?.tool === "llvm-ar" && run.tool === "llvm-ar";
@@ -126,7 +127,8 @@ export class CMakeGraph {
 
   #stagedArguments(edge: Edge, cwd: string, words: readonly string[]): string[] {
     const listed = (word: string): string | string[] => {
-      const file = word.startsWith("@") ? resolve(cwd, word.slice(1)) : "";
+      if (!word.startsWith("@")) return word;
+      const file = resolve(cwd, word.slice(1));
       if (file === this.#real(edge.variable("rspfile"))) return parseResponseFile(edge.variable("rspfile_content"));
       return file.startsWith(this.#folder) && existsSync(file) ? parseResponseFile(readFileSync(file, "utf8")) : word;
     };

@@ -64,11 +64,13 @@ function stepChanges(ours: readonly RecipeStep[], theirs: readonly RecipeStep[])
   );
 }
 
+/** Describing compares the same two several times. */
+const equals = new WeakMap<Recipe, Recipe>();
+
 export function isSameRecipe(ours: Recipe, theirs: Recipe): boolean {
-  return isDeepStrictEqual(
-    { ...ours, steps: ours.steps.map(essenceOf) },
-    { ...theirs, steps: theirs.steps.map(essenceOf) },
-  );
+  const essence = (recipe: Recipe): unknown => ({ ...recipe, steps: recipe.steps.map(essenceOf) });
+  if (equals.get(ours) !== theirs && isDeepStrictEqual(essence(ours), essence(theirs))) equals.set(ours, theirs);
+  return equals.get(ours) === theirs;
 }
 
 export function recipeDifferences(ours: Recipe, theirs: Recipe): Difference[] {

@@ -1,23 +1,16 @@
 // One described library against the one that CMake builds: how they differ, and the settings that would make them equal.
 import { posix } from "node:path";
 import type { RoutedLibrary } from "../plan/context.ts";
-import { sketch } from "../plan/sketch.ts";
 import type { Settings } from "../project/schema.ts";
 import { escapeBraces } from "../project/template.ts";
 import type { Tree } from "../project/tree.ts";
 import { errorMessage, InputError } from "../support/errors.ts";
+import { recipeOf } from "./described-recipes.ts";
 import { type Difference, isSameRecipe, namesBetween, recipeDifferences } from "./differences.ts";
 import { flagFittings } from "./fit-flags.ts";
 import { fitStructure } from "./fit-structure.ts";
 import type { SeenLibrary } from "./observation.ts";
-import { type Recipe, RecipeReader } from "./recipe.ts";
-import { runsOfSketch } from "./run.ts";
-
-async function recipeOf(tree: Tree, library: RoutedLibrary): Promise<Recipe> {
-  const planned = await sketch(tree, library);
-  const [file, archive] = planned.files.values();
-  return new RecipeReader(tree, runsOfSketch(planned)).read(file!, archive);
-}
+import { type Recipe } from "./recipe.ts";
 
 export async function libraryDifferences(tree: Tree, library: RoutedLibrary, seen: SeenLibrary): Promise<Difference[]> {
   const files = ({ output, archive }: Pick<SeenLibrary, "output" | "archive">): string[] =>

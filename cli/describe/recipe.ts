@@ -256,11 +256,18 @@ export class RecipeReader {
     // Releases differ in the last folder of these, which is not theirs or holds nothing that they include.
     const idle = this.#runs.has(path) ? "src" : ending === ".ll" ? posix.dirname(source) : undefined;
     if (includes.at(-1) === idle) includes.pop();
+    return { source, clang: { flags: this.#flagSet(run, flags), includes } };
+  }
+
+  /** Thousands of compiles share a few. A flag that names a built file means something else in each. */
+  #flagSet(run: Run, flags: readonly Flag[]): FlagSet {
+    const key = flags.join("\0");
     const template = (word: string): string => this.#template(run, word);
-    const templates = flags.map((flag) => (typeof flag === "string" ? template(flag) : flag.map(template)));
-    const key = JSON.stringify(templates);
-    if (!this.#flagSets.has(key)) this.#flagSets.set(key, flagSetOf(templates));
-    return { source, clang: { flags: this.#flagSets.get(key)!, includes } };
+    const set =
+      this.#flagSets.get(key) ??
+      flagSetOf(flags.map((flag) => (typeof flag === "string" ? template(flag) : flag.map(template))));
+    if (!/\bout\b|-Iout/.test(key)) this.#flagSets.set(key, set);
+    return set;
   }
 
   /** A folder of CMake's build stands for the generated headers under it. */

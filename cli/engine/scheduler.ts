@@ -1,5 +1,6 @@
 // Hands ready actions to a runner, longest path first, within the slots and the memory at hand.
 // It knows nothing of caches or processes.
+import { setImmediate } from "node:timers/promises";
 import type { Action } from "./action.ts";
 import type { Outcome, Runner } from "./runner.ts";
 
@@ -19,6 +20,7 @@ export interface Capacity {
 
 /** A group is looked for among this many of the most urgent jobs, so that a pick costs the same in any build. */
 const lookAhead = 4096;
+const largeGroup = 8;
 
 export class Scheduler {
   readonly #runner: Runner;
@@ -60,16 +62,20 @@ export class Scheduler {
   #wake(): void {
     if (this.#waking) return;
     this.#waking = true;
-    setImmediate(() => {
+    void setImmediate().then(() => {
       this.#waking = false;
-      if (!this.#sorted) this.#ready.sort((a, b) => a.priority - b.priority);
-      this.#sorted = true;
-      while (this.#running < this.#capacity.slots) {
-        const jobs = this.#pick();
-        if (jobs.length === 0) break;
-        void this.#run(jobs);
-      }
+      this.#fillSlots();
     });
+  }
+
+  #fillSlots(): void {
+    if (!this.#sorted) this.#ready.sort((a, b) => a.priority - b.priority);
+    this.#sorted = true;
+    while (this.#running < this.#capacity.slots) {
+      const jobs = this.#pick();
+      if (jobs.length === 0) break;
+      void this.#run(jobs);
+    }
   }
 
   #pick(): Job[] {
@@ -95,13 +101,19 @@ export class Scheduler {
     this.#memoryInUse += memory;
     try {
       actions.forEach((action) => this.#onStart(action));
-      const outcomes = await this.#runner.run(actions);
+      const outcomes = await this.#runner.run(actions).finally(() => {
+        this.#running--;
+        this.#memoryInUse -= memory;
+      });
+      // Taking in a large group's results takes long, so its slot gets new work first.
+      if (jobs.length >= largeGroup) {
+        this.#fillSlots();
+        await setImmediate();
+      }
       jobs.forEach((job, index) => (outcomes[index] ? job.resolve(outcomes[index]) : this.#enqueue(job)));
     } catch (error) {
       for (const job of jobs) job.reject(error);
     }
-    this.#running--;
-    this.#memoryInUse -= memory;
     this.#wake();
   }
 }

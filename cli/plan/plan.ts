@@ -2,11 +2,12 @@
 import picomatch from "picomatch";
 import type { Project } from "../project/project.ts";
 import { InputError } from "../support/errors.ts";
+import { isLlvmTool } from "../toolchain/toolchain.ts";
 import { llvmMount } from "./clang-action.ts";
 import type { PlanOptions, RoutedLibrary } from "./context.ts";
 import { GraphBuilder } from "./graph-builder.ts";
 import { type LatePlan, type LibraryPlan, LibraryPlanner } from "./library-plan.ts";
-import { targetsNeeded } from "./needs.ts";
+import { targetsNeeded, toolsNeeded } from "./needs.ts";
 import type { Selection } from "./selection.ts";
 
 export interface Plan {
@@ -47,8 +48,11 @@ export async function planBuild(
     plans.set(library, planners.get(library)!.plan());
     return plans.get(library)!;
   };
+  // A plan would ask for its tools one after another, and leave a core idle while each is digested.
+  const tools = new Set(selection.libraries.flatMap((library) => toolsNeeded(library, library.route)));
+  const digesting = [...tools].filter(isLlvmTool).map((name) => toolchain.tool(name));
   // Settled first, so that the mistake reported is the first library's, whichever probe ends first.
-  await Promise.allSettled(selection.libraries.map(planOf));
+  await Promise.allSettled([...digesting, ...selection.libraries.map(planOf)]);
   const libraries: LibraryPlan[] = [];
   for (const library of selection.libraries) libraries.push(await planOf(library));
   refuseClashes(libraries);

@@ -136,6 +136,12 @@ export function namesRequested(requests: readonly string[] = []): string[] {
     .filter(Boolean);
 }
 
+/** Short names are written out, and a name that no target has stays. None means `all`. */
+export function fullNamesRequested(targets: readonly Target[], requests: readonly string[] = []): string[] {
+  const names = namesRequested(requests).map((name) => lookUpTarget(targets, name)?.name ?? name);
+  return names.length > 0 ? names : ["all"];
+}
+
 /** Each request is a name, `all`, or a list of them with `,` or `;`. None means all. */
 export function selectTargets(targets: readonly Target[], requests: readonly string[] = []): Target[] {
   const names = namesRequested(requests);

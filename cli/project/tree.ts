@@ -1,9 +1,11 @@
 // The files of a project, by their staged paths: links followed, globs expanded.
+import { lstatSync } from "node:fs";
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import type { FileView } from "../disk/file-view.ts";
 import { type Mounts, realPathOf } from "../disk/mounts.ts";
 import { isWithin } from "../disk/paths.ts";
+import { statOrNothing } from "../disk/stamp.ts";
 import { InputError } from "../support/errors.ts";
 
 export const longestLink = 1024;
@@ -111,7 +113,9 @@ export class Tree {
         // Not even looked at: what a build writes changes in every build.
         if (name === ".git" || isSkipped(`${real}/${name}`) || files.length === most) continue;
         const path = `${folder}/${name}`;
-        if (this.isFile(path)) files.push(path);
+        // The folder's stamp vouches for a plain file's being one, which spares the next build a look at each.
+        const isPlain = skipsBuilds && statOrNothing(`${real}/${name}`, lstatSync)?.isFile();
+        if (isPlain || this.isFile(path)) files.push(path);
         else enter(path, [...above, real]);
       }
     };
