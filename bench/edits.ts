@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Settings } from "./libclc.ts";
 import { clcforgePath, cpuSecondsSoFar, jobs, newFolder, repeat, type Times } from "./measure.ts";
 import type { Race } from "./report.ts";
-import { copyOf, havingRun, Site } from "./site.ts";
+import { copyOf, criticalPathOf, havingRun, Site } from "./site.ts";
 
 const acosIn = { 19: "generic/lib/math/acos.cl", 22: "clc/lib/generic/math/clc_acos.inc" };
 
@@ -44,11 +44,14 @@ export async function* edits(release: keyof typeof acosIn, { runs }: Settings): 
       const text = readFileSync(acos, "utf8");
       writeFileSync(acos, text.replace(/(?<=piby2 = (?:__CLC_FP_LIT\()?1\.57)\d/, String(run + 1)));
       const tested = await watch.verdict();
-      return { tested, peer: await site.upstream(), built: havingRun("some", await site.ours("--incremental")) };
+      return { tested, peer: await site.upstream(), built: havingRun("some", await site.traced("--incremental")) };
     });
     const peer = rounds.map((round) => round.peer);
     const work = `libclc ${release}, amdgcn, \`acos\` edited`;
-    yield { work: `${work}, \`--incremental\``, peer, ours: rounds.map(({ built }) => built) };
+    const ours = rounds.map(({ built }) => built);
+    // Each of its few actions waits for the one before, so that chain is also its limit.
+    const criticalPath = criticalPathOf(ours);
+    yield { work: `${work}, \`--incremental\``, peer, ours, limit: criticalPath, criticalPath };
     yield { work: `${work}, to the verdict of \`test --watch\``, peer, ours: rounds.map(({ tested }) => tested) };
   } finally {
     await watch.stop();

@@ -6,7 +6,7 @@ import { RemoteWorker } from "../test/support/remote-worker.ts";
 import { bareCompileSeconds, limitOf } from "./limit.ts";
 import { clcforgePath, measure, measureClcforge, type Measurement, median, repeat } from "./measure.ts";
 import type { Race, Result } from "./report.ts";
-import { copyOf, havingRun, resultOf, secondsOf, Site, type Traced } from "./site.ts";
+import { copyOf, criticalPathOf, havingRun, resultOf, secondsOf, Site, type Traced } from "./site.ts";
 
 export interface Settings {
   readonly runs: number;
@@ -18,7 +18,7 @@ function coldRace(work: string, peer: readonly Measurement[], ours: readonly Tra
   return {
     ...{ work, peer, ours },
     limit: bare && median(ours.map(({ spans }) => limitOf(bare, spans))),
-    criticalPath: median(ours.map(({ spans }) => secondsOf(spans.filter(({ args }) => args.criticalPath)))),
+    criticalPath: criticalPathOf(ours),
   };
 }
 

@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { edits } from "./edits.ts";
 import { allTargets, cold, remote, type Settings } from "./libclc.ts";
+import { patched } from "./patched.ts";
 import { chart, line, type Result, tables } from "./report.ts";
 import { scale } from "./scale.ts";
 import { values } from "./values.ts";
@@ -18,6 +19,7 @@ const groups: Record<string, (settings: Settings) => AsyncGenerator<Result>> = {
   "edits-19": (settings) => edits(19, settings),
   "edits-22": (settings) => edits(22, settings),
   all: allTargets,
+  patched,
   remote,
   scale: ({ runs }) => scale(runs),
   values: ({ runs, longRuns }) => values(runs, longRuns),

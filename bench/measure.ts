@@ -48,10 +48,15 @@ export async function cpuSecondsOf(work: () => Promise<unknown>): Promise<number
   return childCpuSeconds() - before;
 }
 
+export async function timesOf(work: () => Promise<unknown>): Promise<Times> {
+  const start = performance.now();
+  const cpuSeconds = await cpuSecondsOf(work);
+  return { seconds: (performance.now() - start) / 1000, cpuSeconds };
+}
+
 export async function measure(program: string, args: readonly string[]): Promise<Measurement> {
-  const [cpuBefore, start] = [childCpuSeconds(), performance.now()];
-  const { stdout } = await execa(program, args);
-  return { seconds: (performance.now() - start) / 1000, cpuSeconds: childCpuSeconds() - cpuBefore, stdout };
+  let stdout = "";
+  return { ...(await timesOf(async () => ({ stdout } = await execa(program, args)))), stdout };
 }
 
 export async function measureClcforge(args: readonly string[]): Promise<DriverMeasurement> {

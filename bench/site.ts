@@ -11,6 +11,7 @@ import {
   measure,
   measureClcforge,
   type Measurement,
+  median,
   newFolder,
 } from "./measure.ts";
 
@@ -28,6 +29,9 @@ export interface Traced extends DriverMeasurement {
 }
 
 export const secondsOf = (spans: readonly Span[]): number => spans.reduce((sum, { dur }) => sum + dur / 1e6, 0);
+
+export const criticalPathOf = (runs: readonly Traced[]): number =>
+  median(runs.map(({ spans }) => secondsOf(spans.filter(({ args }) => args.criticalPath))));
 
 export function copyOf(release: number): string {
   const copy = newFolder();
