@@ -15,10 +15,7 @@ function patched() {
   return source;
 }
 
-// The examples of devices.md need a GPU. devices.test.ts and test/gpu run their like.
-const runnable = pages.filter(
-  (page) => ![...pagesForAnyTree, "devices.md"].includes(page) && examplesOf(page).length > 0,
-);
+const runnable = pages.filter((page) => !pagesForAnyTree.includes(page) && examplesOf(page).length > 0);
 
 test.each(runnable)("%s", async (page) => {
   const healthy = blocksOf("checks.md", "json").find((block) => block.includes('"libclc-22"'));
