@@ -3,8 +3,17 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { llvm } from "../test/support/real.ts";
 import { RemoteWorker } from "../test/support/remote-worker.ts";
-import { bareCompileSeconds, limitOf } from "./limit.ts";
-import { clcforgePath, measure, measureClcforge, type Measurement, median, repeat } from "./measure.ts";
+import { bareCompileSeconds, leastFetch, limitOf } from "./limit.ts";
+import {
+  clcforgePath,
+  measure,
+  measureClcforge,
+  type Measurement,
+  median,
+  repeat,
+  type Times,
+  timesOf,
+} from "./measure.ts";
 import type { Race, Result } from "./report.ts";
 import { copyOf, criticalPathOf, havingRun, resultOf, secondsOf, Site, type Traced } from "./site.ts";
 
@@ -49,7 +58,7 @@ export async function* cold(
 }
 
 const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
-const medianSeconds = (list: readonly Measurement[]): number => median(list.map(({ seconds }) => seconds));
+const medianSeconds = (list: readonly Times[]): number => median(list.map(({ seconds }) => seconds));
 
 export async function* allTargets({ longRuns, runs, limits }: Settings): AsyncGenerator<Result> {
   const colds = await repeat(longRuns, async () => {
@@ -76,7 +85,6 @@ export async function* allTargets({ longRuns, runs, limits }: Settings): AsyncGe
   const warm = await repeat(runs, async () =>
     havingRun("none", await new Site(19, "all", copyOf(19)).ours("--cache-dir", site.cache)),
   );
-  yield { work: "libclc 19, all targets, new checkout, warm cache", peer, ours: warm };
 
   // The first of these reads the outputs back, and saves the stamps that the later ones go by.
   const idle = await repeat(12, async () => [
@@ -84,6 +92,10 @@ export async function* allTargets({ longRuns, runs, limits }: Settings): AsyncGe
     havingRun("none", await measure(process.execPath, [clcforgePath, ...site.args()])),
   ]);
   const [node, nothing] = [idle.slice(2).map((pair) => pair[0]!), idle.slice(2).map((pair) => pair[1]!)];
+  const libraries = resultOf(ours).outputs.map(({ path }) => path);
+  const fetching = await repeat(runs, () => timesOf(() => leastFetch(site.source, libraries)));
+  const limit = medianSeconds(node) + medianSeconds(fetching);
+  yield { work: "libclc 19, all targets, new checkout, warm cache", peer, ours: warm, limit };
   yield {
     work: "libclc 19, all targets, nothing to do",
     peer: await repeat(runs, () => site.upstream()),
@@ -94,9 +106,7 @@ export async function* allTargets({ longRuns, runs, limits }: Settings): AsyncGe
     value: (medianSeconds(nothing) / medianSeconds(node)).toFixed(2),
   };
 
-  const [largest] = resultOf(ours)
-    .outputs.map(({ path }) => path)
-    .sort((a, b) => statSync(b).size - statSync(a).size);
+  const [largest] = libraries.toSorted((a, b) => statSync(b).size - statSync(a).size);
   const inspections = await repeat(runs, () => measureClcforge(["inspect", largest!]));
   const dis = await repeat(runs, () => measure(join(llvm(19), "bin/llvm-dis"), [largest!, "-o", "/dev/null"]));
   yield { work: "`inspect` of its largest library, against llvm-dis", peer: dis, ours: inspections, minor: true };

@@ -1,10 +1,11 @@
 // The least time that a cold build of the same library allows on these cores: no driver, no checks, the same steps
 // after the compiles, and compiles that pay nothing to start or to read their headers.
 import { execa } from "execa";
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import pLimit from "p-limit";
 import { allocator } from "../cli/clang/allocator.ts";
+import { digestOfFile } from "../cli/support/digest.ts";
 import { clcforgePath, cpuSecondsOf, jobs, newFolder } from "./measure.ts";
 import { secondsOf, type Site, type Span } from "./site.ts";
 
@@ -62,4 +63,12 @@ export function limitOf(bareCompiles: number, spans: readonly Span[]): number {
   const isAlone = new Set(spans.map(({ args }) => args.library)).size === 1;
   const serial = isAlone ? secondsOf(steps.filter(({ name, args }) => args.criticalPath && name === args.library)) : 0;
   return serial + (bareCompiles + secondsOf(steps) - serial) / Number(jobs);
+}
+
+/** All that a cache must do for a new checkout: digest the tree, and check and copy each library. */
+export function leastFetch(source: string, libraries: readonly string[]): void {
+  const files = readdirSync(source, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  for (const path of [...files.map(({ path, name }) => join(path, name)), ...libraries]) digestOfFile(path);
+  const folder = newFolder();
+  for (const path of libraries) copyFileSync(path, join(folder, basename(path)));
 }

@@ -42,13 +42,13 @@ const childCpuSeconds = (): number => sum(cpuTimesOf("self").slice(2));
 export const cpuSecondsSoFar = (process: number): number => sum(cpuTimesOf(process));
 
 /** Of the programs that it runs. */
-export async function cpuSecondsOf(work: () => Promise<unknown>): Promise<number> {
+export async function cpuSecondsOf(work: () => unknown): Promise<number> {
   const before = childCpuSeconds();
   await work();
   return childCpuSeconds() - before;
 }
 
-export async function timesOf(work: () => Promise<unknown>): Promise<Times> {
+export async function timesOf(work: () => unknown): Promise<Times> {
   const start = performance.now();
   const cpuSeconds = await cpuSecondsOf(work);
   return { seconds: (performance.now() - start) / 1000, cpuSeconds };

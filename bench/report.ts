@@ -6,7 +6,7 @@ export interface Race {
   readonly work: string;
   readonly ours: readonly Times[];
   readonly peer: readonly Times[];
-  /** Seconds, for a cold build. */
+  /** Seconds. */
   readonly limit?: number;
   readonly criticalPath?: number;
   /** Leave it out of the chart: its peer is not upstream's build, or it is one of many alike. */
