@@ -8,6 +8,7 @@ import { chooseLayouts, type Layouts, requireTargets, targetsPlaced } from "../d
 import { type Manifest, type ManifestLibrary, manifestName, parseManifest } from "../delivery/manifest.ts";
 import { unmetNeeds } from "../delivery/needs.ts";
 import { type Folders, foldersWritten, pkgConfigItems, placeAll } from "../delivery/placement.ts";
+import { installFolder } from "../describe/differences.ts";
 import { FileView } from "../disk/file-view.ts";
 import { InputError, InterruptedError } from "../support/errors.ts";
 import { suggestion } from "../support/suggest.ts";
@@ -87,6 +88,12 @@ export async function install(given: InstallOptions): Promise<InstallResult> {
       `'${partial.name}' in '${built}' is partial: it was built with --only; build it again without`,
     );
   requireTargets(layouts, libraries.flatMap(namesOfTarget));
+  const moved = libraries.flatMap(({ cmake }) => (cmake?.status === "followed" ? cmake.differences : []));
+  const move = moved.find((phrase) => phrase.includes(installFolder));
+  for (const name of move ? [...layouts.keys()].filter((each) => each !== "upstream") : []) {
+    const message = `this tree's CMake has ${move}, which only the layout 'upstream' follows; '${name}' keeps its own paths`;
+    options.onEvent?.({ type: "note", message });
+  }
   const items = placeAll(layouts, libraries, manifest.headers, folders);
   const unmet = unmetNeeds(layouts, libraries, built);
   if (options.strict && unmet.length > 0)

@@ -4,6 +4,7 @@ import { machineCode } from "../builder/machine-code.ts";
 import type { BuildOptions } from "../builder/options.ts";
 import { disassemble, type ToolFinder, toolsThatRead } from "../builder/reading-tools.ts";
 import { findSymbols, notFound } from "../checks/find-symbols.ts";
+import { type Origin, originOf } from "../checks/origins.ts";
 import { FileView } from "../disk/file-view.ts";
 import { demangle } from "../formats/demangle.ts";
 import { definitionsIn } from "../formats/ir-listing.ts";
@@ -28,6 +29,8 @@ export interface ShownDefinition {
   /** The library, or the source file of a function that is gone from the library. */
   readonly file: string;
   readonly text: string;
+  /** Where it comes from, if a source tree was given. */
+  readonly origin?: Origin;
 }
 
 export interface ShowResult {
@@ -68,8 +71,9 @@ export async function show(subject: string | undefined, name: string, given: Sho
   const { withTreeBuilt } = await import("../builder/libraries-to-show.ts");
   return withTreeBuilt({ ...options, source }, async ({ libraries, readObjects, find }) => {
     const definitions = await definitionsOf(libraries, name, find, options);
-    if (definitions.length > 0) return { definitions };
     const objects = await readObjects();
+    if (definitions.length > 0)
+      return { definitions: definitions.map((each) => ({ ...each, origin: originOf(each.name, objects) })) };
     const compiled = await definitionsOf(objects, name, find, options);
     const places = libraries.map(({ fileName }) => `'${fileName}'`).join(" or ");
     if (compiled.length === 0) {

@@ -3,6 +3,7 @@ import { type Answer } from "../describe/ask.ts";
 import { type Difference, inOneLine } from "../describe/differences.ts";
 import { changedLogic, isProgram } from "../project/logic.ts";
 import { amended, asksCMake, type Project } from "../project/project.ts";
+import { selectTargets } from "../project/targets.ts";
 import { InputError } from "../support/errors.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
 import { type BuildOptions } from "./options.ts";
@@ -74,6 +75,8 @@ export async function followTree(workspace: Workspace, options: BuildOptions): P
   const { differences, isComplete } = answer;
   if (follows) {
     const derived = amended(project, answer.description!);
+    // A mistyped target would otherwise get a summary with none of its differences.
+    if (options.targets?.length) selectTargets(derived.targets, options.targets);
     const phrases = ofRequested(derived, options, differences);
     if (phrases.length > 0) workspace.note(`following this tree's CMake: ${inOneLine(phrases)}`);
     return {
@@ -87,7 +90,7 @@ export async function followTree(workspace: Workspace, options: BuildOptions): P
   complain(
     workspace,
     options,
-    `the build follows '${description}', but this tree's CMake differs from it: ${inOneLine(phrases)}. To follow the tree, pass --from-cmake. To accept the difference, ${reviewing(changedLogic(project.tree, project.release!))}`,
+    `the build follows '${description}', but this tree's CMake differs from it: ${inOneLine(phrases)}. To follow the tree, pass --from-cmake. To keep both, have the description extend what 'clcforge describe' writes. To accept the difference, ${reviewing(changedLogic(project.tree, project.release!))}`,
   );
   return { ...workspace, ...finding("differs", differences) };
 }

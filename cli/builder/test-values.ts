@@ -164,7 +164,7 @@ export async function testValues(given: TestOptions): Promise<TestResult> {
   });
   if (libraries.length === 0)
     throw new InputError(
-      `'${given.source ?? "."}' has no pure builtin that has a reference; a description can give its own under 'values'`,
+      `'${given.source ?? "."}' has no pure builtin that has a reference; to test functions of your own, give them rules under 'values' in a description, and test the source tree, not a file built from it`,
     );
   const counts = countsOf(libraries.flatMap(({ signatures }) => signatures));
   const hasFailed = baseline ? libraries.some(({ regressions }) => regressions!.length > 0) : counts.fail > 0;
@@ -184,7 +184,8 @@ export async function runCalls(texts: readonly string[], options: RunOptions): P
   const place = await placeFor(options);
   const calls: RunCall[] = [];
   const known: Functions[] = [];
-  await withCandidates(options, async (candidates) => {
+  const building = buildingOnlyChosen({ ...options, filter: written.map(({ family }) => family) });
+  await withCandidates(building, async (candidates) => {
     for (const candidate of await suited(place, candidates, options)) {
       await withLibrary(candidate, options, async ({ bench, subject, functions }) => {
         known.push(functions);

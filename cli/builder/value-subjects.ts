@@ -67,7 +67,9 @@ export async function withCandidates<T>(
   if (source !== undefined && (new FileView().isFile(source) || /\.(bc|spv)$/.test(source))) {
     const misplaced = Object.entries(needingSource).find(([key]) => options[key as keyof BuildOptions] !== undefined);
     if (misplaced)
-      throw new InputError(`${misplaced[1]} is for a source, and '${source}' is taken as a library; leave it out`);
+      throw new InputError(
+        `${misplaced[1]} is for a source, and '${source}' is taken as a library; leave it out, or name the source tree instead`,
+      );
     return work([{ name: source, path: source }]);
   }
   // The checks would keep a library with a gap from having the rest of its values tested.

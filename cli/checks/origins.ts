@@ -1,7 +1,8 @@
 // Traces symbols to their source files, by reading the objects that a library is linked from.
 import { basename } from "node:path";
 import { demangle } from "../formats/demangle.ts";
-import type { LibraryFile } from "../formats/library.ts";
+import { bodiesOf, type LibraryFile } from "../formats/library.ts";
+import type { ModuleSymbol } from "../formats/module.ts";
 import type { Finding } from "./expectations.ts";
 
 /** Each object under the name of its source, in link order. */
@@ -48,4 +49,24 @@ function filesByName(objects: Objects, side: "exports" | "imports"): Map<string,
 /** A staged source as it is shown. A generated one has no lasting path, only a name. */
 export function sourceName(staged: string): string {
   return staged.startsWith("out/") ? basename(staged) : staged;
+}
+
+export interface Origin {
+  /** The file that defines it. */
+  readonly source: string;
+  /** What it uses there of other files, which the library may have inlined. */
+  readonly uses: readonly { readonly signature: string; readonly source: string }[];
+}
+
+/** Undefined unless exactly one object defines the name. */
+export function originOf(name: string, objects: readonly LibraryFile[]): Origin | undefined {
+  const isIt = (symbol: ModuleSymbol): boolean => symbol.defined && symbol.name === name;
+  const [object, another] = objects.filter(({ modules }) => modules.some(({ symbols }) => symbols.some(isIt)));
+  if (!object || another) return undefined;
+  const [, body] = [...bodiesOf(object)].find(([symbol]) => isIt(symbol)) ?? [];
+  const uses = [...(body?.uses ?? [])].flatMap((used) => {
+    const definer = !used.defined && objects.find(({ exports }) => exports.some((each) => each.name === used.name));
+    return definer ? { signature: demangle(used.name), source: definer.fileName } : [];
+  });
+  return { source: object.fileName, uses };
 }

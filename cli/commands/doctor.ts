@@ -29,7 +29,7 @@ function describe(report: DoctorReport): string {
   ];
   if (commands.length > 0)
     sections.push(
-      `To get the rest, run 'clcforge doctor --install', or:\n${table(
+      `To get the rest, run this command again with --install, or:\n${table(
         commands.map((command) => [shellLine(command)]),
         "  ",
       )}`,

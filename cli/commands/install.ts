@@ -4,7 +4,7 @@ import { withProgress } from "../progress/reporter.ts";
 import { apiOptions, type Flags, printJson, repeated, withPlanning, withRunning } from "./options.ts";
 
 interface InstallFlags extends Flags {
-  readonly prefix: string;
+  readonly prefix?: string;
   readonly datadir?: string;
   readonly includedir?: string;
   readonly layout?: string[];
@@ -24,7 +24,7 @@ export function addInstall(program: Command, signal: AbortSignal): void {
     .command("install")
     .description("build libraries and install them; honours DESTDIR")
     .optionsGroup("Installing:")
-    .requiredOption("--prefix <dir>", "where to install")
+    .option("--prefix <dir>", "where to install; required")
     .option("--datadir <dir>", "absolute, or under the prefix (default: share)")
     .option("--includedir <dir>", "absolute, or under the prefix (default: include)")
     .option("--layout <name>", "which files go where; may be repeated", repeated)
@@ -32,6 +32,8 @@ export function addInstall(program: Command, signal: AbortSignal): void {
   withPlanning(withRunning(command))
     .addHelpText("after", examples)
     .action(async (source: string | undefined, { layout, prefix, ...flags }: InstallFlags) => {
+      // Not left to commander, which would say so before it names a misspelt option.
+      if (prefix === undefined) return command.error("error: required option '--prefix <dir>' not specified");
       const options = { ...apiOptions(source, flags, signal), prefix, layouts: layout };
       const result = await withProgress(flags, (onEvent) => install({ ...options, onEvent }));
       if (flags.json) printJson(result);

@@ -72,7 +72,7 @@ export function withProject(command: Command): Command {
     .option("--release <name>", "the libclc release that the tree is")
     .option("--from-cmake", "follow the tree's own CMake, even if it is a known release's")
     .option("-D, --define <name=value>", "a variable for the tree's CMake; implies --from-cmake", parseDefinition)
-    .option("--strict", "fail on a warning about the tree, a borrowed check or a layout");
+    .option("--strict", "fail on a warning about a patched tree, its checks or a layout");
 }
 
 export function withResult(command: Command): Command {

@@ -17,7 +17,10 @@ export function addRun(program: Command, signal: AbortSignal): void {
   withValues(program.command("run"))
     .description("call a library's builtins on this machine or a device, and show their values and the right ones")
     .usage("[options] [library|source] <call...>")
-    .argument("<call...>", "a .bc or .spv file or a tree, and then calls with constant arguments")
+    .argument(
+      "<call...>",
+      "such as 'erfc(7.99f)', after the .bc or .spv file or the tree (default: the current folder)",
+    )
     .addHelpText("after", examples)
     .action(async (words: string[], flags: Flags) => {
       const source = flags.bundled || /^\w+\s*\(.*\)\s*$/s.test(words[0]!) ? undefined : words.shift();

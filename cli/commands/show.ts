@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { show } from "../index.ts";
+import { show, type ShownDefinition } from "../index.ts";
 import { withProgress } from "../progress/reporter.ts";
 import { apiOptions, type Flags, printJson, withCommon, withProject, withResult, withTools } from "./options.ts";
 
@@ -7,6 +7,11 @@ const examples = `
 Examples:
   clcforge show build/clspv--.bc 'acos(float)'
   clcforge show path/to/libclc -t amdgcn 'acos(float)' --asm --cpu gfx1030`;
+
+function describe({ signature, file, origin, text }: ShownDefinition): string {
+  const uses = origin?.uses.map((used) => `; uses ${used.signature} from ${used.source}`) ?? [];
+  return [`; ${signature} in ${file}`, ...(origin ? [`; from ${origin.source}`] : []), ...uses, text, ""].join("\n");
+}
 
 export function addShow(program: Command, signal: AbortSignal): void {
   const command = program
@@ -28,8 +33,6 @@ export function addShow(program: Command, signal: AbortSignal): void {
         show(subject, name, { ...apiOptions(undefined, flags, signal), onEvent }),
       );
       if (flags.json) return printJson(result);
-      process.stdout.write(
-        result.definitions.map(({ signature, file, text }) => `; ${signature} in ${file}\n${text}\n`).join("\n"),
-      );
+      process.stdout.write(result.definitions.map(describe).join("\n"));
     });
 }

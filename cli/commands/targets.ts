@@ -15,7 +15,7 @@ function matrixOf({ release, llvm, targets }: TargetList): unknown {
 
 export function addTargets(program: Command, signal: AbortSignal): void {
   withPlanning(program.command("targets"))
-    .description("list a project's targets; needs no toolchain")
+    .description("list a project's targets and their files")
     .option("--matrix", "print a GitHub Actions matrix, on one line")
     .addHelpText("after", examples)
     .action(async (source: string | undefined, { matrix, ...flags }: Flags & { matrix?: boolean }) => {

@@ -49,8 +49,9 @@ export function foldersWritten(layouts: Layouts, folders: Folders): string[] {
   return templates.map((template) => placeOf(template.replace(/\/[^/]*(\{.*)?$/s, ""), folders));
 }
 
-function disagreement(name: string, path: string): InputError {
-  return new InputError(`two layouts give '${name}' in '${path}' different values; install one of them`);
+function disagreement(name: string, path: string, ...values: (string | undefined)[]): InputError {
+  const both = values.map((value) => (value === undefined ? "none" : `'${value}'`)).join(" and ");
+  return new InputError(`two layouts give '${name}' in '${path}' different values, ${both}; install one of them`);
 }
 
 function pkgConfigsOf(layouts: Layouts, folders: Folders): Map<string, PkgConfig> {
@@ -62,7 +63,8 @@ function pkgConfigsOf(layouts: Layouts, folders: Folders): Map<string, PkgConfig
     const variables = { ...earlier?.variables };
     for (const [name, template] of Object.entries(pkgConfig.variables)) {
       const folder = placeOf(template, folders);
-      if (Object.hasOwn(variables, name) && variables[name] !== folder) throw disagreement(name, path);
+      if (Object.hasOwn(variables, name) && variables[name] !== folder)
+        throw disagreement(name, path, variables[name], folder);
       variables[name] = folder;
     }
     files.set(path, { ...pkgConfig, ...earlier, variables });
@@ -83,7 +85,7 @@ export function pkgConfigItems(layouts: Layouts, folders: Folders): [string, Ite
       : fillFolders(template, folders);
     for (const [name, folder] of Object.entries(wanted))
       if (variablesIn(text).get(name)?.replace(/\/*$/, "/") !== folder.replace(/\/*$/, "/"))
-        throw disagreement(name, path);
+        throw disagreement(name, path, variablesIn(text).get(name), folder);
     if ((files.get(path) ?? text) !== text) throw new InputError(`'${path}' is given two different texts; keep one`);
     files.set(path, text);
   }

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Layout, PkgConfig, Placement } from "../project/install-schema.ts";
 import type { Description } from "../project/schema.ts";
 import { escapeBraces } from "../project/template.ts";
-import { namesBetween } from "./differences.ts";
+import { installFolder, namesBetween } from "./differences.ts";
 import type { Installed } from "./observation.ts";
 import { cannotExpress } from "./run.ts";
 import type { SeenTarget } from "./seen-targets.ts";
@@ -82,17 +82,17 @@ export function fitInstall(
   };
   const wantedHeaders = folders.map(({ to, folder }) => [posix.basename(to), escapeBraces(folder)] as const);
 
-  const placed = ({ libraries, headers: folder }: Layout, names: readonly (readonly [string, unknown])[]): string[] => [
-    ...libraries.map(({ to }) => to.replace("/{file}", "")),
-    ...names.map(([name]) => `${folder}/${name}`),
-  ];
+  const placed = ({ libraries, headers: folder }: Layout, names: readonly (readonly [string, unknown])[]): string[] =>
+    [...libraries.map(({ to }) => to.replace("/{file}", "")), ...names.map(([name]) => `${folder}/${name}`)].map(
+      (path) => path.replace(/^\{(\w+)\}/, (_, root: string) => root.toUpperCase()),
+    );
   const before = [...(pkgConfig && !keepsPkgConfig ? [pkgConfig] : []), ...(layout.texts ?? [])].map(({ to }) => to);
   const differences = [
-    ...namesBetween("install folder", placed(layout, headers), placed(wanted, wantedHeaders)),
+    ...namesBetween(installFolder, placed(layout, headers), placed(wanted, wantedHeaders)),
     ...namesBetween("installed file", before, [...files.keys()]),
     ...before
       .filter((to) => files.has(to) && files.get(to) !== layout.texts?.find((text) => text.to === to)?.text)
-      .map((to) => `another text for '${posix.basename(to)}'`),
+      .map((to) => `a changed '${posix.basename(to)}'`),
   ];
   const sameHeaders = isDeepStrictEqual(headers, wantedHeaders);
   if (differences.length === 0 && sameHeaders && isDeepStrictEqual(layout.libraries, wanted.libraries))

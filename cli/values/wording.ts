@@ -32,10 +32,10 @@ export function faultText(fault: Omit<Fault, "text">): string {
   const { kind, input, lane, stored, got, wanted, error, bound } = fault;
   const mishap = mishapOf(fault);
   if (mishap) return `at ${input}: ${mishap}`;
-  const isPrescribed = kind === "zero" || (error !== null && bound !== 0 && error <= (bound ?? Infinity));
-  const why =
-    kind === "zero" ? ", but the sign of a zero is fixed" : isPrescribed ? ", but this value must be exact" : "";
-  return `at ${input}${lane === undefined ? "" : ` in lane ${lane}`}: ${stored ? "stored" : "got"} ${got}, wanted ${wanted}, ${amountText(fault)}, ${boundText(fault)}${why}`;
+  const lead = `at ${input}${lane === undefined ? "" : ` in lane ${lane}`}: ${stored ? "stored" : "got"} ${got}, wanted ${wanted}`;
+  if (kind === "zero") return `${lead}, so the zero has the wrong sign`;
+  const isPrescribed = error !== null && bound !== 0 && error <= (bound ?? Infinity);
+  return `${lead}, ${amountText(fault)}, ${boundText(fault)}${isPrescribed ? ", but this value must be exact" : ""}`;
 }
 
 const remarks = { right: "", wrong: ": wrong", flushed: ": right, since subnormals may be flushed" };

@@ -88,6 +88,13 @@ describe("show", () => {
     expect((await run("show", join(root, "lib/a.cl"), "calm", "--asm")).stdout).toMatch(/in gpu.bc[^]*v_xor_b32/);
   });
 
+  test("a tree's function comes with its source, and those of what it uses", async () => {
+    expect((await run("show", root, "calm", "-t", "gpu")).stdout.split("\n").slice(1, 3)).toEqual([
+      `; from ${root}/lib/a.cl`,
+      `; uses shared from ${root}/lib/b.cl`,
+    ]);
+  });
+
   test("a function that was inlined comes from its object, and a static one by the advice given", async () => {
     expect((await run("show", root, "shared", "-t", "gpu")).stdout).toMatch(/^; shared in .*lib\/b.cl\ndefine .*fneg/s);
     const [advice] = /--clang-arg=\S+/.exec((await run("show", root, "small", "-t", "gpu")).stderr)!;

@@ -202,7 +202,9 @@ describe("pkg-config", () => {
   test("a text is refused a folder that it cannot hold, or another layout's variable", async () => {
     const from = withText("libexecdir={datadir}/other");
     await expectRefusal(/cannot hold the folder '\/a/, ["--layout=text", "--prefix", "/a\\b"], { from });
-    await expectRefusal(/two layouts give 'libexecdir'/, ["--layout=text", "--layout=mesa"], { from });
+    await expectRefusal(/two layouts give 'libexecdir'.*\/other' and '.*\/clc'/, ["--layout=text", "--layout=mesa"], {
+      from,
+    });
   });
 
   test.each(["/a${b}", "/a\nb", "/a\\b", `/a'b"c`])("refuses the prefix %j", (prefix) =>

@@ -3,7 +3,7 @@ import { execaSync } from "execa";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { built, clcforge } from "../support/cli.ts";
+import { built, clcforge, clcforgePath } from "../support/cli.ts";
 import { disassemble } from "../support/ir.ts";
 import { llvmPrefix } from "../support/llvm.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
@@ -104,6 +104,30 @@ test("a saved description builds without CMake, and a later patch is reported un
   description.cmake.reviewed = JSON.parse(/"cmake": (\{.*\})/.exec(drifted.stderr)![1]).reviewed;
   writeFileSync(config, JSON.stringify(description));
   expect(manifestOf(await built([source, ...tools, "--no-verify", "--strict"], withoutCMake)).cmake).toBeUndefined();
+});
+
+test("a layout says that it does not follow the tree's install folder, and a mistyped target gets no summary", async () => {
+  const source = treeWith();
+  const install = (...args: string[]) => clcforge(["install", source, ...tools, "--prefix", scratch(), ...args]);
+  const note = "has a new install folder 'PREFIX/lib/small', which only the layout 'upstream' follows; 'embed' keeps";
+  expect((await install("--layout", "embed")).stderr).toContain(note);
+  expect((await install()).stderr).not.toContain("only the layout");
+  expect((await clcforge(["build", source, ...tools, "-t", "smal"])).stderr).toMatch(/^clcforge: unknown target.*$/);
+});
+
+test("a file that no build reads is not looked at again, and a new one that CMake finds is", async () => {
+  const source = treeWith(
+    "file(GLOB more RELATIVE ${CMAKE_SOURCE_DIR} *.extra)\nif(more)\nlist(APPEND names b)\nendif()",
+  );
+  writeFiles(source, { "notes.md": "" });
+  const args = [source, ...tools, "--cache-dir", scratch(), "-o", scratch(), "--json"];
+  for (let round = 0; round < 3; round++) await built(args);
+  const log = join(scratch(), "log");
+  execaSync("strace", ["-f", "-o", log, "-e", "trace=%file", process.execPath, clcforgePath, "build", ...args]);
+  expect(readFileSync(log, "utf8")).toContain("/a.cl");
+  expect(readFileSync(log, "utf8")).not.toContain("/notes.md");
+  writeFiles(source, { "x.extra": "" });
+  expect(await irOf(await built(args))).toContain("ret i32 7");
 });
 
 test("a source and a flag that configuring writes are followed, whatever their text", async () => {

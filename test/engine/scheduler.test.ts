@@ -47,6 +47,15 @@ test("a group is shared between the slots, and what a runner hands back runs aga
   expect(await settle()).toEqual(["abc", "x", "b"]);
 });
 
+test("a large group's slot has new work before its results are handed on", async () => {
+  const { runs, settle, submit } = rig({ slots: 1 }, () => ({ group: "g", limit: 8 }));
+  const [first] = [..."abcdefghi"].map((name, index) => submit(name, -index));
+  await settle();
+  runs[0].end(Array(8).fill(done));
+  await first;
+  expect(runs.map(({ names }) => names)).toEqual(["abcdefgh", "i"]);
+});
+
 test("stopping lets running actions end, and starts no more", async () => {
   const { runs, scheduler, settle, submit } = rig({ slots: 1 });
   const outcomes = [submit("a", 2), submit("b", 1)];

@@ -117,6 +117,16 @@ describe("a source", () => {
     expect(readdirSync(cwd).sort()).toEqual(["clcforge.json", "own.cl"]);
   });
 
+  test("is built for a call only as far as that needs, and a wrong name gets a suggestion", async () => {
+    const cwd = source({ twice: { reference: "2 * x" } });
+    const { exitCode, stderr } = await clcforge(["run", ".", "twice(1024)", "-v", ...llvm], { cwd });
+    expect([exitCode, stderr]).toEqual([1, expect.stringContaining("/partial/")]);
+    expect(await clcforge(["run", ".", "twise(1)", ...llvm], { cwd })).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("did you mean 'twice'?"),
+    });
+  });
+
   test("gives rules to names that spell out a family and a type", async () => {
     const values = {
       names: { "my_*_f32": "float", "my_*_f64": "double" },
