@@ -121,13 +121,15 @@ test("a file that no build reads is not looked at again, and a new one that CMak
   );
   writeFiles(source, { "notes.md": "" });
   const args = [source, ...tools, "--cache-dir", scratch(), "-o", scratch(), "--json"];
-  for (let round = 0; round < 3; round++) await built(args);
+  for (let round = 0; round < 3; round++) await built(args, { cwd: source });
   const log = join(scratch(), "log");
-  execaSync("strace", ["-f", "-o", log, "-e", "trace=%file", process.execPath, clcforgePath, "build", ...args]);
+  execaSync("strace", ["-f", "-o", log, "-e", "trace=%file", process.execPath, clcforgePath, "build", ...args], {
+    cwd: source,
+  });
   expect(readFileSync(log, "utf8")).toContain("/a.cl");
   expect(readFileSync(log, "utf8")).not.toContain("/notes.md");
   writeFiles(source, { "x.extra": "" });
-  expect(await irOf(await built(args))).toContain("ret i32 7");
+  expect(await irOf(await built(args, { cwd: source }))).toContain("ret i32 7");
 });
 
 test("a source and a flag that configuring writes are followed, whatever their text", async () => {
