@@ -8,7 +8,7 @@ import { chooseLayouts, type Layouts, requireTargets, targetsPlaced } from "../d
 import { type Manifest, type ManifestLibrary, manifestName, parseManifest } from "../delivery/manifest.ts";
 import { unmetNeeds } from "../delivery/needs.ts";
 import { type Folders, foldersWritten, pkgConfigItems, placeAll } from "../delivery/placement.ts";
-import { installFolder } from "../describe/differences.ts";
+import { installFolder } from "../project/install-schema.ts";
 import { FileView } from "../disk/file-view.ts";
 import { InputError, InterruptedError } from "../support/errors.ts";
 import { suggestion } from "../support/suggest.ts";

@@ -13,9 +13,6 @@ export interface Difference {
 
 const mostSaid = 6;
 
-/** An install looks for these words in the manifest. */
-export const installFolder = "install folder";
-
 /** `no` for what only the description has. */
 export function changesBetween(
   ours: readonly string[],

@@ -1,10 +1,10 @@
 // The `install` key that places what a tree's CMake installs, where the description so far does not.
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Layout, PkgConfig, Placement } from "../project/install-schema.ts";
+import { installFolder, type Layout, type PkgConfig, type Placement } from "../project/install-schema.ts";
 import type { Description } from "../project/schema.ts";
 import { escapeBraces } from "../project/template.ts";
-import { installFolder, namesBetween } from "./differences.ts";
+import { namesBetween } from "./differences.ts";
 import type { Installed } from "./observation.ts";
 import { cannotExpress } from "./run.ts";
 import type { SeenTarget } from "./seen-targets.ts";

@@ -113,8 +113,9 @@ export class Tree {
         // Not even looked at: what a build writes changes in every build.
         if (name === ".git" || isSkipped(`${real}/${name}`) || files.length === most) continue;
         const path = `${folder}/${name}`;
-        // The folder's stamp vouches for a plain file's being one, which spares the next build a look at each.
-        const isPlain = skipsBuilds && statOrNothing(`${real}/${name}`, lstatSync)?.isFile();
+        // The folder's stamp vouches that a plain file is still one, which spares the next build a look at each.
+        // A watch goes by names alone, so not for a name that a folder might take over.
+        const isPlain = posix.extname(name) !== "" && statOrNothing(`${real}/${name}`, lstatSync)?.isFile();
         if (isPlain || this.isFile(path)) files.push(path);
         else enter(path, [...above, real]);
       }
