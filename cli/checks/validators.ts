@@ -48,21 +48,26 @@ async function validateSpirv(library: LibraryFile, file: string, spirvVal: Valid
   if (complaint?.includes("Invalid SPIR-V binary version")) {
     return noted(`spirv-val is too old for SPIR-V ${spirvVersion}, so the module was not validated`);
   }
+  // LLVM's back end writes a struct's first index so, and later versions of spirv-val take it.
+  if (/into a structure must be an OpConstant\.\s+%\w+ = OpConstantNull /.test(complaint ?? "")) {
+    return noted("spirv-val is too old for OpConstantNull as an index, so the module was not validated");
+  }
   return judged("spirv-val", complaint);
 }
 
 const noted = (note: string): Validation => ({ findings: [], notes: [note] });
 
 function judged(validator: string, complaint: string | undefined): Validation {
-  const findings = complaint === undefined ? [] : [wholeFinding("valid", `${validator} rejects it: ${complaint}`)];
+  const findings =
+    complaint === undefined ? [] : [wholeFinding("valid", `${validator} rejects it: ${complaint.split("\n")[0]}`)];
   return { findings, notes: [] };
 }
 
-/** The first line of the tool's complaint, if it has one. */
+/** The tool's complaint, if it has one. */
 async function run({ tool, ...how }: Validator, args: string[]): Promise<string | undefined> {
   const { failure, output } = await runProgram({ ...how, command: [tool!, ...args], limits: { seconds: Infinity } });
   if (!failure) return undefined;
   // A tool that is killed or cannot start has said nothing about the library.
   if (!output.trim()) throw new InputError(`cannot run '${tool}': it ${failure}`);
-  return output.trim().split("\n")[0]!.replace(`${tool}: `, "");
+  return output.trim().replace(`${tool}: `, "");
 }

@@ -1,4 +1,5 @@
 // Each check passes on a healthy library, and alone fails on the same library with one fault.
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -142,6 +143,19 @@ describe("SPIR-V", () => {
       findings: [],
       notes: [expect.stringContaining("too old for SPV_XYZ_new")],
     });
+  });
+
+  test.each([
+    ["OpConstantNull %int", 0],
+    ["OpUndef %int", 1],
+  ])("a struct's index that is %s has %i findings, whatever spirv-val's age", async (index, count) => {
+    const input = `OpCapability Addresses OpCapability Linkage OpCapability Kernel OpMemoryModel Physical64 OpenCL
+      %void = OpTypeVoid %int = OpTypeInt 32 0 %pair = OpTypeStruct %int %int %index = ${index}
+      %toPair = OpTypePointer Function %pair %toInt = OpTypePointer Function %int %type = OpTypeFunction %void %toPair
+      %f = OpFunction %void None %type %p = OpFunctionParameter %toPair %entry = OpLabel
+      %first = OpInBoundsPtrAccessChain %toInt %p %index %index OpReturn OpFunctionEnd`;
+    const bytes = execFileSync("spirv-as", ["--target-env", "spv1.1", "-", "-o", "-"], { input });
+    expect((await validated(bytes, "spirv-val")).findings).toHaveLength(count);
   });
 });
 
