@@ -44,14 +44,16 @@ const homes = new WeakMap<Sight, readonly string[]>();
 /** The real folders in which any of those changes would show. */
 export function foldersOf(view: FileView): string[] {
   const existing = (path: string): string => (existsSync(path) ? path : existing(dirname(path)));
-  return [...view.sights].flatMap(([path, sight]) => {
+  const folders = [...view.sights].flatMap(([path, sight]) => {
     if (view.isOnlyGlanced(path)) return [];
     if (!homes.has(sight)) {
       const real = realPlace(path);
       const isLink = real !== path && real !== entryOf(path);
-      const own = sight.kind === "folder" ? real : existing(dirname(real));
+      const own = sight.kind === "folder" ? real : dirname(real);
       homes.set(sight, isLink ? [own, realPlace(dirname(path))] : [own]);
     }
     return homes.get(sight)!;
   });
+  // Asked anew each time: a missing file's folder may be made long before the file.
+  return [...new Set(folders)].map(existing);
 }

@@ -59,5 +59,7 @@ export class FolderWatcher {
       });
     this.#watchers.push(watcher);
     await once(watcher.add([...folders]), "ready").catch(() => undefined);
+    // A folder made in one of these meanwhile raised no event, and may need a watch too.
+    this.#onActivity();
   }
 }

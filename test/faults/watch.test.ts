@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import { cpSync, existsSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
@@ -54,6 +54,18 @@ test("it gets over a broken description, a header that was never right, and one 
   await watch.catchesUp();
   watch.change({ ...watch.files(), "far/new.h": '#include "sub/later.h"\n' });
   await watch.says("file not found");
+  await watch.catchesUp();
+  watch.change({ ...watch.files(), "far/sub/later.h": "\n" });
+  await watch.catchesUp();
+});
+
+test("it finds a missing header whose folders are made some time before it", async () => {
+  const watch = await watching({ "lib/a.cl": `#include "../far/sub/later.h"\n${source("a", 3)}` });
+  await watch.catchesUp();
+  for (const folder of ["far", "far/sub"]) {
+    mkdirSync(join(watch.root, folder));
+    await sleep(300);
+  }
   await watch.catchesUp();
   watch.change({ ...watch.files(), "far/sub/later.h": "\n" });
   await watch.catchesUp();
