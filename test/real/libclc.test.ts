@@ -144,7 +144,9 @@ test.each(runnerCells)(
       targets: [target],
     });
     expect(different).toEqual([]);
-    expect(processes).toBeLessThan(objects / 2);
+    // A third of 15's few clspv sources are large or have compound constants, which run alone before LLVM 21.
+    const processesPerObject = release === 15 && target === "clspv" ? 0.55 : 0.5;
+    expect(processes).toBeLessThan(objects * processesPerObject);
     expect(precompiled).toBeGreaterThan(0);
   },
 );
