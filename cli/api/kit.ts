@@ -15,7 +15,7 @@ import { refusalOf, routes } from "../values/device/routes.ts";
 import { validOptions } from "./option-schemas.ts";
 
 export interface KitOptions extends Omit<TestOptions, "on" | "device" | "against" | "baseline" | "results"> {
-  readonly on: "cuda" | "opencl";
+  readonly on: "cuda" | "opencl" | "mesa";
   /** The folder to write: a new or empty one, or an earlier kit. */
   readonly kit: string;
 }
@@ -35,7 +35,7 @@ export async function kit(given: KitOptions): Promise<KitResult> {
   const route = routes[options.on];
   const settings = settingsOf(options);
   checkKitFolder(folder);
-  return withCandidates(buildingOnlyChosen(options), async (all) => {
+  return withCandidates(buildingOnlyChosen(options, route.consumer), async (all) => {
     const [candidate, other] = await suited({ refusal: (file) => refusalOf(route, file) }, all, options);
     if (!candidate) throw new InputError(`'${options.source ?? "."}' has no library to test`);
     const { name } = candidate;
@@ -43,7 +43,7 @@ export async function kit(given: KitOptions): Promise<KitResult> {
       throw new InputError(
         `a kit holds one library, and both '${name}' and '${other.name}' would do; choose with -t, or name a built file`,
       );
-    return withLibrary(candidate, options, async ({ bench, subject, functions }) => {
+    return withLibrary(candidate, route.consumer, options, async ({ bench, subject, functions }) => {
       refuseIdlePatterns(settings.filter, [functions]);
       const jobs = jobsFor(chosenOf(functions, settings.filter).signatures, settings);
       if (jobs.length === 0) throw new InputError(`'${name}' has no pure builtin that has a reference`);

@@ -4,6 +4,7 @@ import { withVariablesAsOptions } from "../builder/cmake-variables.ts";
 import { wordIssue } from "../project/description-file.ts";
 import { inlining, spirvRoutes } from "../project/schema.ts";
 import { InputError } from "../support/errors.ts";
+import { routeNames } from "../values/device/route.ts";
 import { refuseUnknownKeys } from "./known-keys.ts";
 
 const [text, flag] = [z.string().regex(/^[^\0]*$/, "expected a string with no NUL"), z.boolean()];
@@ -38,7 +39,7 @@ const build = z
   .partial();
 
 const values = build.extend({ subnormals: z.enum(["flush", "keep"]).optional() });
-const run = values.extend({ on: z.enum(["host", "cuda", "opencl"]), device: scalar }).partial();
+const run = values.extend({ on: z.enum(["host", ...routeNames]), device: scalar }).partial();
 const whole = z.int("expected a whole number").min(0, "expected a whole number").max(1e12, "expected at most 1e12");
 const inputs = { filter: texts, samples: whole, seed: whole, exhaustive: flag };
 
@@ -52,7 +53,7 @@ const schemas = {
   kit: values
     .extend(inputs)
     .partial()
-    .extend({ on: z.enum(["cuda", "opencl"]), kit: text }),
+    .extend({ on: z.enum(routeNames), kit: text }),
   install: build
     .extend({ datadir: text, includedir: text, destdir: text, layouts: texts, from: text })
     .partial()

@@ -28,7 +28,11 @@ export interface DoctorReport {
   /** What stands in the way of `test` and `run`. A build does not mind. */
   readonly values: { readonly problems: readonly string[] };
   /** Where they can run besides the host: what `--on` and `--device` take, and each one's name with its driver. */
-  readonly devices: readonly { readonly on: "cuda" | "opencl"; readonly number: number; readonly name: string }[];
+  readonly devices: readonly {
+    readonly on: "cuda" | "opencl" | "mesa";
+    readonly number: number;
+    readonly name: string;
+  }[];
   /** What would install the missing tools. */
   readonly commands: readonly (readonly string[])[];
   /** What neither apt nor a conda client can supply here. */

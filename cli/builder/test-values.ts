@@ -10,6 +10,7 @@ import { changesBetween, readBaseline, regressionsFrom } from "../values/compare
 import { type KitSettings, openResults } from "../values/device/kit.ts";
 import type { Functions } from "../values/functions.ts";
 import { defaultSampling, inputsFor, type Job, offsetLimit } from "../values/job.ts";
+import type { Consumer } from "../values/place.ts";
 import {
   resultsVersion,
   type RunCall,
@@ -55,11 +56,17 @@ function isChosenBy(patterns: readonly string[]): (signature: Signature) => bool
   return ({ symbol, text }) => matches(symbol) || globs.some((glob) => matchesGlob(glob, text));
 }
 
-/** The pieces of an incremental library are what its test is about, and a partial one has none. */
-export function buildingOnlyChosen(options: BuildOptions & Pick<TestOptions, "filter">): BuildOptions {
+/**
+ * The pieces of an incremental library are what its test is about, and a partial one has none. A consumer gets the whole
+ * library too, since it may turn any instruction into a call of another builtin.
+ */
+export function buildingOnlyChosen(
+  options: BuildOptions & Pick<TestOptions, "filter">,
+  consumer: Consumer | undefined,
+): BuildOptions {
   const { filter = [], incremental } = options;
   const only = filter.map((pattern) => pattern.replace(/\s*\(.*/s, ""));
-  return only.length > 0 && !incremental ? { ...options, only } : options;
+  return only.length > 0 && !incremental && !consumer ? { ...options, only } : options;
 }
 
 export function chosenOf(functions: Functions, patterns: readonly string[]): ReturnType<Functions["signatures"]> {
@@ -121,8 +128,9 @@ export async function testValues(given: TestOptions): Promise<TestResult> {
   };
   const options = { ...given, onEvent };
   const place = kit?.place ?? (await placeFor(options));
+  if (place.consumer) onEvent({ type: "note", message: place.consumer.scope() });
   const test = (candidate: Candidate, inspect?: (functions: Functions) => void): Promise<TestedLibrary> =>
-    withLibrary(candidate, options, async ({ bench, subject, functions }) => {
+    withLibrary(candidate, place.consumer, options, async ({ bench, subject, functions }) => {
       inspect?.(functions);
       const { signatures, others: otherExports } = chosenOf(functions, filter);
       const jobs = jobsFor(signatures, settings);
@@ -139,7 +147,7 @@ export async function testValues(given: TestOptions): Promise<TestResult> {
       };
     });
 
-  const libraries = await withCandidates(buildingOnlyChosen(options), async (all) => {
+  const libraries = await withCandidates(buildingOnlyChosen(options, place.consumer), async (all) => {
     const candidates = await suited(place, all, options);
     const other = against === undefined ? undefined : { name: against, path: against, values: candidates[0]?.values };
     // A wrong name should show before any long work.
@@ -182,12 +190,13 @@ export async function runCalls(texts: readonly string[], options: RunOptions): P
   const { subnormals = "flush" } = options;
   const written = texts.map(readCall);
   const place = await placeFor(options);
+  if (place.consumer) options.onEvent?.({ type: "note", message: place.consumer.scope() });
   const calls: RunCall[] = [];
   const known: Functions[] = [];
-  const building = buildingOnlyChosen({ ...options, filter: written.map(({ family }) => family) });
+  const building = buildingOnlyChosen({ ...options, filter: written.map(({ family }) => family) }, place.consumer);
   await withCandidates(building, async (candidates) => {
     for (const candidate of await suited(place, candidates, options)) {
-      await withLibrary(candidate, options, async ({ bench, subject, functions }) => {
+      await withLibrary(candidate, place.consumer, options, async ({ bench, subject, functions }) => {
         known.push(functions);
         const { signatures } = functions.signatures((family) => written.some((call) => call.family === family));
         const jobs = written.flatMap((call) =>

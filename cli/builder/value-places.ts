@@ -8,6 +8,7 @@ import { findHostCompiler } from "../toolchain/host-compiler.ts";
 import { Prober } from "../toolchain/probe.ts";
 import { devicePlace } from "../values/device/device.ts";
 import { type Device, findDevice, listDevices } from "../values/device/devices.ts";
+import type { RouteName } from "../values/device/route.ts";
 import { routes } from "../values/device/routes.ts";
 import { hostCompiler } from "../values/harness.ts";
 import { hostPlace } from "../values/host/host.ts";
@@ -17,7 +18,7 @@ import type { Candidate } from "./value-subjects.ts";
 
 export interface PlaceOptions {
   /** Where the builtins run. By default on this machine's processor. */
-  readonly on?: "host" | "cuda" | "opencl";
+  readonly on?: "host" | RouteName;
   /** A device's number, or a part of its name. By default the first. */
   readonly device?: string | number;
 }
@@ -26,7 +27,7 @@ export async function placeFor(options: PlaceOptions & BuildOptions): Promise<Pl
   const { on = "host", device } = options;
   if (on === "host") {
     if (device !== undefined)
-      throw new InputError("--device chooses among the devices of --on cuda or --on opencl; add one of those");
+      throw new InputError("--device chooses among the devices of --on cuda, opencl or mesa; add one of those");
     return hostPlace();
   }
   const store = new Store(cacheFolder(options.cacheDir), (message) => options.onEvent?.({ type: "warning", message }));

@@ -17,7 +17,7 @@ import { oldestLlvmForValues } from "../toolchain/host-compiler.ts";
 import { Prober } from "../toolchain/probe.ts";
 import { Toolchain, translatorName } from "../toolchain/toolchain.ts";
 import { Functions } from "../values/functions.ts";
-import type { Subject, Workbench } from "../values/place.ts";
+import type { Consumer, Subject, Workbench } from "../values/place.ts";
 import { type Rules } from "../values/table.ts";
 import type { BuildOutput } from "./events.ts";
 import { execute } from "./execute.ts";
@@ -114,26 +114,26 @@ async function translatesForItself(toolchain: Toolchain): Promise<boolean> {
   }
 }
 
-/** The oldest that reads bitcode, which is likely the one that wrote it; for SPIR-V, the newest with a translator. */
+/** The oldest that reads bitcode, which is likely the one that wrote it; to translate SPIR-V, the newest with a translator. */
 async function toolchainFor(
   file: LibraryFile,
+  translates: boolean,
   own: Toolchain | undefined,
   prober: Prober,
   options: BuildOptions,
 ): Promise<Toolchain> {
-  const isSpirv = file.format === "spirv";
-  if (own && own.version.major >= oldestLlvmForValues && (!isSpirv || (await translatesForItself(own)))) return own;
+  if (own && own.version.major >= oldestLlvmForValues && (!translates || (await translatesForItself(own)))) return own;
   const needed = Math.max(oldestLlvmForValues, file.modules[0]!.llvmMajor ?? 0);
   const chosen = own ? {} : options;
   const found = (await findLlvm(prober, chosen))
     .filter(({ major }) => major >= oldestLlvmForValues)
     .sort((a, b) => a.major - b.major);
-  for (const installation of isSpirv ? found.toReversed() : found.filter(({ major }) => major >= needed)) {
+  for (const installation of translates ? found.toReversed() : found.filter(({ major }) => major >= needed)) {
     const toolchain = await Toolchain.open(prober, installation, chosen);
-    if (!isSpirv || (await translatesForItself(toolchain))) return toolchain;
+    if (!translates || (await translatesForItself(toolchain))) return toolchain;
   }
   if (found.length > 0) requireReadable(file, found.at(-1)!.major);
-  const wanted = `LLVM ${needed} or newer${isSpirv ? " with an llvm-spirv of the same version" : ""}`;
+  const wanted = `LLVM ${needed} or newer${translates ? " with an llvm-spirv of the same version" : ""}`;
   throw new InputError(
     `testing '${file.fileName}' needs ${wanted}; run 'clcforge doctor --install', or name one with --llvm`,
   );
@@ -160,6 +160,7 @@ async function translated(bench: Workbench, { file, path }: Subject["original"])
 
 export async function withLibrary<T>(
   candidate: Candidate,
+  consumer: Consumer | undefined,
   options: BuildOptions,
   work: (library: OpenLibrary) => Promise<T>,
 ): Promise<T> {
@@ -168,8 +169,10 @@ export async function withLibrary<T>(
   if (file.format === "archive")
     throw new InputError(`'${name}' is an archive; test the .bc or .spv file that is linked from it`);
   const store = new Store(cacheFolder(options.cacheDir), (message) => options.onEvent?.({ type: "warning", message }));
+  const translates = file.format === "spirv" && !consumer;
   const toolchain = await toolchainFor(
     file,
+    translates,
     candidate.toolchain,
     new Prober(new FileView(), store, options.signal, options.jobs),
     options,
@@ -178,10 +181,11 @@ export async function withLibrary<T>(
   return withWorkbench(
     { name: basename(name), toolchain, store, options, mounts: { [original.path]: resolve(path) } },
     async (bench) => {
-      const bitcode = file.format === "spirv" ? await translated(bench, original) : original;
+      const bitcode = translates ? await translated(bench, original) : original;
       const names = bitcode.file.exports.flatMap(({ name, kind }) => (kind === "variable" ? [] : name));
       const subject = { original, bitcode, constants: values.constants ?? {} };
-      return work({ bench, subject, functions: new Functions(names, values.functions, values.names) });
+      const functions = consumer?.functions(values.functions) ?? new Functions(names, values.functions, values.names);
+      return work({ bench, subject, functions });
     },
   );
 }

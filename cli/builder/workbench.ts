@@ -71,6 +71,7 @@ export async function withWorkbench<T>(settings: BenchSettings, work: (bench: Wo
   const failure = (): BuildError => new BuildError(`'${name}' could not be tested`);
   const announced = new Set<Action>();
   const bench: Workbench = {
+    name,
     toolchain,
     text(file, content) {
       graph.texts.set(`text/${file}`, content);
@@ -90,6 +91,7 @@ export async function withWorkbench<T>(settings: BenchSettings, work: (bench: Wo
       if (!delivered) throw failure();
     },
     async read(path) {
+      if (graph.texts.has(path)) return Buffer.from(graph.texts.get(path)!);
       const data = await engine.read(path);
       if (!data) throw failure();
       return data;

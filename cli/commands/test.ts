@@ -11,6 +11,7 @@ const examples = `
 Examples:
   clcforge test /usr/lib/clc/amdgcn--amdhsa.bc --filter erfc --filter 'convert_*'
   clcforge test path/to/libclc -t clspv --baseline known.json
+  clcforge test build/spirv64-mesa3d-.spv --on mesa --filter '*(float)'
   clcforge test new.bc --against old.bc --report values.html
   clcforge test nvptx64--.bc --on cuda --exhaustive --filter '*(float)'`;
 
@@ -111,7 +112,7 @@ async function makeKit(
   signal: AbortSignal,
 ): Promise<void> {
   const { on = "host" } = flags;
-  if (on === "host") throw new InputError("a kit is for a device; add --on cuda or --on opencl");
+  if (on === "host") throw new InputError("a kit is for a device; add --on cuda, --on opencl or --on mesa");
   const result = await withStagedProgress(flags, (onEvent) =>
     kit({ ...apiOptions(source, flags, signal), on, kit: folder, onEvent }),
   );

@@ -11,7 +11,9 @@ export function withValues(command: Command): Command {
     .option("--incremental", "build a source in cached pieces")
     .option("--time-limit <seconds>", "each tool's time", parseCount)
     .optionsGroup("The values:")
-    .addOption(new Option("--on <place>", "where the builtins run (default: host)").choices(["host", "cuda", "opencl"]))
+    .addOption(
+      new Option("--on <place>", "where the builtins run (default: host)").choices(["host", "cuda", "opencl", "mesa"]),
+    )
     .option("--device <name>", "a device's number or a part of its name, as 'doctor' lists them")
     .addOption(
       new Option("--subnormals <rule>", "whether float subnormals may be flushed (default: flush)").choices([

@@ -10,8 +10,16 @@ const collator = new Intl.Collator("en", { numeric: true });
 export class Functions {
   readonly #symbols: readonly string[];
   readonly #rules: ReadonlyMap<string, Rule>;
+  readonly #ready: readonly Signature[];
 
-  constructor(symbols: readonly string[], own: Rules = {}, names?: Readonly<Record<string, string>>) {
+  /** `ready` are further signatures, of functions that only one place can call. */
+  constructor(
+    symbols: readonly string[],
+    own: Rules = {},
+    names?: Readonly<Record<string, string>>,
+    ready: readonly Signature[] = [],
+  ) {
+    this.#ready = ready;
     this.#symbols = symbols;
     this.#rules = withSpeltNames(rulesWith(own), names);
     const untyped = symbols.find((symbol) => Object.hasOwn(own, symbol) && !isMangled(symbol) && !own[symbol]!.takes);
@@ -25,8 +33,9 @@ export class Functions {
     others: number;
   } {
     const wanted = this.#symbols.filter((symbol) => isWanted(familyOf(symbol), symbol));
-    const signatures = wanted.flatMap((symbol) => signatureOf(symbol, this.#rules) ?? []);
+    const ruled = wanted.flatMap((symbol) => signatureOf(symbol, this.#rules) ?? []);
+    const signatures = [...ruled, ...this.#ready.filter(({ family, symbol }) => isWanted(family, symbol))];
     signatures.sort((a, b) => collator.compare(a.family, b.family) || collator.compare(a.text, b.text));
-    return { signatures, others: wanted.length - signatures.length };
+    return { signatures, others: wanted.length - ruled.length };
   }
 }

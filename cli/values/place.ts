@@ -3,11 +3,15 @@
 import type { Action } from "../engine/action.ts";
 import type { LibraryFile } from "../formats/library.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
+import type { Functions } from "./functions.ts";
 import type { Job } from "./job.ts";
+import type { Rules } from "./table.ts";
 import type { Tally } from "./tally.ts";
 
 /** The engine, for one library. Paths are staged ones; `harness/` shows the harness's sources. */
 export interface Workbench {
+  /** The library's name, for people. */
+  readonly name: string;
   /** It reads the library's bitcode. */
   readonly toolchain: Toolchain;
   /** Adds a file of this content under `text/`, and gives its path. */
@@ -26,7 +30,7 @@ export const deviceToolName = "device";
 export interface Subject {
   /** The file as it was given, and its staged path. */
   readonly original: { readonly file: LibraryFile; readonly path: string };
-  /** The same as bitcode: SPIR-V has been translated. */
+  /** The same as bitcode: SPIR-V has been translated, except for a consumer, which takes it as it is. */
   readonly bitcode: { readonly file: LibraryFile; readonly path: string };
   /** Values for the integer variables that it imports. */
   readonly constants: Readonly<Record<string, number>>;
@@ -40,10 +44,19 @@ export type Outcome =
       readonly delegatedTo?: readonly string[];
     };
 
+/** A program that loads the whole library and decides by itself what to take from it, as Mesa does. */
+export interface Consumer {
+  /** Says what is tested. */
+  scope(): string;
+  /** What it takes, whether or not the library has it. `rules` are a description's own. */
+  functions(rules?: Rules): Functions;
+}
+
 export interface Place {
   readonly name: string;
   /** The processor, or the device and its driver. The keys of the place's actions must cover it. */
   readonly device: string;
+  readonly consumer?: Consumer;
   /** Why it cannot run this library, and what would work. */
   refusal?(file: LibraryFile): string | undefined;
   /** One outcome for each job, in order. */

@@ -30,7 +30,7 @@ export interface Observation {
 
 export interface Fault extends Observation {
   readonly kind: FaultKind;
-  /** What ended a call that crashed. */
+  /** What ended a call that crashed, or what the driver said of a kernel that did not link. */
   readonly signal?: string;
   /** All of it in a line for people. */
   readonly text: string;

@@ -1,6 +1,6 @@
 // What the harness found for one job: the lines that harness/judge.c prints.
 
-export type FaultKind = "accuracy" | "special" | "zero" | "subnormal" | "overwrite" | "crash" | "hang";
+export type FaultKind = "accuracy" | "special" | "zero" | "subnormal" | "overwrite" | "crash" | "hang" | "link";
 
 /** One lane of one call. Values are bits, in hex. */
 export interface Finding {

@@ -30,7 +30,7 @@ function observe(signature: Signature, finding: Finding): Observation {
   const { type, rule } = signature.results[finding.result]!;
   const values = finding.arguments.map((lanes) => lanes.map(BigInt));
   const isLanewise =
-    !/\[|\b(sum|norm)\(/.test(rule.reference!) && !["crash", "hang", "overwrite"].includes(finding.kind);
+    !/\[|\b(sum|norm)\(/.test(rule.reference!) && !["crash", "hang", "link", "overwrite"].includes(finding.kind);
   const inputs = signature.arguments.map(({ type: own, role }, index) => {
     const lanes = values[index]!;
     if (role === "offset") return String(lanes[0]);

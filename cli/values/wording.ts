@@ -20,6 +20,7 @@ export function boundText({ bound, unit }: Measure): string {
 
 /** For a fault that is no wrong value. */
 export function mishapOf({ kind, signal }: Pick<Fault, "kind" | "signal">): string | undefined {
+  if (kind === "link") return `a kernel that calls it does not link (${signal})`;
   if (kind === "crash") return `it crashed${signal ? ` with ${signal}` : ""}`;
   return kind === "hang"
     ? "it did not return"

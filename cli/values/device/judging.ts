@@ -1,20 +1,35 @@
 // Has MPFR judge what a device sent back.
 import { digestOf } from "../../support/digest.ts";
+import { BuildError } from "../../support/errors.ts";
 import { addHarness } from "../harness.ts";
 import type { Job } from "../job.ts";
 import type { Outcome, Workbench } from "../place.ts";
 import { readTallies, type Tally } from "../tally.ts";
-import type { UnitResults } from "./results-file.ts";
+import type { DeviceResults, JobResult, UnitResults } from "./results-file.ts";
 import { type AnsweredUnit, jobsText, runnableIn } from "./units.ts";
 
 const mishap = /^(! \S+ \S+) (.*)$/m;
 
-function outcomeOf(tally: Tally, records: string, delegatedTo?: readonly string[]): Outcome {
+export function requireLoaded({ device, unloadable }: DeviceResults, library: string): void {
+  if (unloadable === undefined) return;
+  throw new BuildError(
+    `${device} cannot load '${library}': ${unloadable}; 'clcforge verify' of the file with --layout mesa may name the cause`,
+  );
+}
+
+/** A kernel that did not link counts as a crash of the first call, so that the judge names a call to repeat it with. */
+function recordsOf({ kind, text }: JobResult): string {
+  return kind === "unlinked" ? "! 0 0\n= 0 0\n" : text.replace(mishap, "$1");
+}
+
+function outcomeOf(tally: Tally, { kind, text }: JobResult, delegatedTo?: readonly string[]): Outcome {
+  if (kind === "unlinked")
+    return { tally: { ...tally, faults: tally.faults.map((fault) => ({ ...fault, kind: "link", cause: text })) } };
   if (tally.unconfirmed > 0 && tally.faults.length === 0)
     return {
       notRun: "the screen found too many values wrong to send them all, and MPFR found those that it sent right",
     };
-  const cause = mishap.exec(records)?.[2] || undefined;
+  const cause = mishap.exec(text)?.[2] || undefined;
   return { tally: { ...tally, faults: tally.faults.map((fault) => ({ ...fault, cause })) }, delegatedTo };
 }
 
@@ -27,29 +42,6 @@ export async function judgeUnits(
 ): Promise<Outcome[]> {
   const program = await addHarness(bench);
   const tool = { name: "harness", command: [program], fingerprint: digestOf("judge") };
-  const judgements = [...results]
-    .filter(([, { records }]) => records.size > 0)
-    .map(([unit, { records }]) => {
-      const done = runnableIn(unit).flatMap((position, index) =>
-        records.has(index) ? { position, text: records.get(index)! } : [],
-      );
-      const list = bench.text(
-        `${unit.folder}/judged`,
-        jobsText(
-          unit,
-          done.map(({ position }) => position),
-        ),
-      );
-      const text = done.map((each) => each.text.replace(mishap, "$1")).join("");
-      const inputs = [list, bench.text(`${unit.folder}/records`, text)];
-      const stdout = `out/${unit.folder}/tallies`;
-      bench.add({
-        ...{ kind: "check", subject: unit.name, tool, cost: text.length / 1e6, stdout },
-        ...{ args: ["judge", ...inputs], inputs: [program, ...inputs], outputs: [stdout] },
-      });
-      return { unit, done, stdout };
-    });
-  await bench.make(judgements.map(({ stdout }) => stdout));
   const outcomes = new Map<Job, Outcome>();
   for (const unit of units)
     unit.answers.forEach(({ notRun }, position) =>
@@ -57,10 +49,29 @@ export async function judgeUnits(
         notRun: notRun ?? `the driver refuses it (${results.get(unit)!.refusal?.trim()})`,
       }),
     );
+  const judgements = [...results].flatMap(([unit, { jobs: byIndex }]) => {
+    const done = runnableIn(unit).flatMap((position, index) => {
+      const result = byIndex.get(index);
+      if (result?.kind === "unsupported") outcomes.set(unit.jobs[position]!, { notRun: result.text });
+      return result && result.kind !== "unsupported" ? { position, result } : [];
+    });
+    if (done.length === 0) return [];
+    const positions = done.map(({ position }) => position);
+    const list = bench.text(`${unit.folder}/judged`, jobsText(unit, positions));
+    const text = done.map(({ result }) => recordsOf(result)).join("");
+    const inputs = [list, bench.text(`${unit.folder}/records`, text)];
+    const stdout = `out/${unit.folder}/tallies`;
+    bench.add({
+      ...{ kind: "check", subject: unit.name, tool, cost: text.length / 1e6, stdout },
+      ...{ args: ["judge", ...inputs], inputs: [program, ...inputs], outputs: [stdout] },
+    });
+    return { unit, done, stdout };
+  });
+  await bench.make(judgements.map(({ stdout }) => stdout));
   for (const { unit, done, stdout } of judgements)
     readTallies((await bench.read(stdout)).toString()).forEach((tally, index) => {
-      const { position, text } = done[index]!;
-      outcomes.set(unit.jobs[position]!, outcomeOf(tally, text, unit.answers[position]!.delegatedTo));
+      const { position, result } = done[index]!;
+      outcomes.set(unit.jobs[position]!, outcomeOf(tally, result, unit.answers[position]!.delegatedTo));
     });
   return jobs.map((job) => outcomes.get(job)!);
 }

@@ -2,11 +2,11 @@
 import type { DeviceCall, Dialect, Slot } from "./request.ts";
 
 /** As in harness/device/swept.h and driver.h. */
-const groupSize = 64;
+export const groupSize = 64;
 const constantBytes = 16384;
 
 const [globalSpace, localSpace] = [1, 3];
-const returnedSlot = 3;
+export const returnedSlot = 3;
 
 /** How a builtin is called. */
 export interface Callee {

@@ -8,18 +8,18 @@ import { errorCode, errorMessage, InputError } from "../../support/errors.ts";
 import { harnessFolder } from "../harness.ts";
 import { type Job, jobText } from "../job.ts";
 import type { Place, Subject, Workbench } from "../place.ts";
-import { judgeUnits } from "./judging.ts";
+import { judgeUnits, requireLoaded } from "./judging.ts";
 import { readResults } from "./results-file.ts";
-import type { Route } from "./route.ts";
+import { type Route, routeNames } from "./route.ts";
 import { routes } from "./routes.ts";
-import { codeOf, compileUnits, jobsText, runnableIn, unitsOf } from "./units.ts";
+import { compileUnits, jobsText, runnableIn, unitsOf } from "./units.ts";
 
 const format = "clcforge-results";
 const version = 1;
 
 const whole = z.int().min(0);
 const headerSchema = z.object({
-  on: z.enum(["cuda", "opencl"]),
+  on: z.enum(routeNames),
   library: z.object({ name: z.string(), sha256: z.string() }),
   settings: z.object({
     ...{ filter: z.array(z.string()), samples: whole, seed: whole },
@@ -37,7 +37,7 @@ function keyOf(route: Route, jobs: readonly Job[]): string {
   return digestOf(JSON.stringify([readFileSync(join(harnessFolder, "inputs.c"), "utf8"), units]));
 }
 
-const kitFile = /^(run|kit|\d+\.(code|jobs))$/;
+const kitFile = /^(run|kit|library|\d+\.(code|jobs))$/;
 
 /** Before any long work. An earlier kit may be replaced, and results that lie beside it stay. */
 export function checkKitFolder(folder: string): void {
@@ -80,9 +80,10 @@ export async function writeKit(
     ["kit", `${route.name} ${runnable.length}\n${format} ${version}\n${JSON.stringify(header)}\n`],
   ]);
   for (const [index, unit] of runnable.entries()) {
-    const code = await bench.read(codeOf(unit));
+    const code = await bench.read(unit.code);
     files.set(`${index}.code`, route.compact?.(code) ?? code).set(`${index}.jobs`, jobsText(unit));
   }
+  if (route.consumer) files.set("library", Buffer.from(subject.original.file.bytes));
   files.set("run", await bench.read(runner));
   try {
     mkdirSync(folder, { recursive: true });
@@ -127,6 +128,7 @@ export function openResults(path: string): { readonly place: Place; readonly set
   const place: Place = {
     name: on,
     device,
+    consumer: routes[on].consumer,
     refusal: ({ bytes }) =>
       digestOf(bytes) === library.sha256
         ? undefined
@@ -137,13 +139,14 @@ export function openResults(path: string): { readonly place: Place; readonly set
           "the kit was made for other tests",
           "use the clcforge and the description that made it, or make it again",
         );
+      requireLoaded(file, library.name);
       const units = unitsOf(routes[on], jobs).map((unit, index) => ({ ...unit, answers: answers[index] ?? [] }));
       if (units.some((unit) => unit.answers.length !== unit.jobs.length)) throw refuse("line 2 is damaged");
       const results = units
         .filter((unit) => runnableIn(unit).length > 0)
         .map((unit, index) => {
           const own = file.units.get(index);
-          if (!own || (own.refusal === undefined && runnableIn(unit).some((_, job) => !own.records.has(job))))
+          if (!own || (own.refusal === undefined && runnableIn(unit).some((_, job) => !own.jobs.has(job))))
             throw refuse(`some of '${unit.name}' is missing`);
           return [unit, own] as const;
         });

@@ -1,18 +1,27 @@
 // Reads what harness/device/run.c writes. After a kit's own first lines (kit.ts), in any order:
 //
-//   job UNIT JOB       then the job's records (harness/device/sieve.h), and `busy SECONDS` for the device's time
-//   refused UNIT WHY   the driver would not take the unit's code
+//   job UNIT JOB              then the job's records (harness/device/sieve.h), and `busy SECONDS` for the device's time
+//   refused UNIT WHY          the driver would not take the unit's code
+//   unsupported UNIT JOB WHY  the device lacks the job's precision
+//   unlinked UNIT JOB WHY     the driver could not link the job's kernel with the library
+//   unloadable WHY            the driver could not load the library, and so ran nothing
 //
 // and last `end DEVICE`. Units and jobs are counted from 0, without those that could not be compiled.
 
+/** What became of one job. `text` holds its records, or else says why it has none. */
+export interface JobResult {
+  readonly kind: "job" | "unsupported" | "unlinked";
+  readonly text: string;
+}
+
 export interface UnitResults {
-  readonly refusal?: string;
-  /** By job. */
-  readonly records: Map<number, string>;
+  refusal?: string;
+  readonly jobs: Map<number, JobResult>;
 }
 
 export interface DeviceResults {
   readonly device: string;
+  readonly unloadable?: string;
   readonly units: Map<number, UnitResults>;
 }
 
@@ -24,21 +33,30 @@ export function readResults(text: string, first = 0): DeviceResults {
   const device = /^end (.+)$/.exec(lines.pop()!)?.[1];
   if (device === undefined) throw new Error("it is cut short");
   const units = new Map<number, UnitResults>();
+  const unloadable = /^unloadable (.+)$/.exec(lines[first] ?? "")?.[1];
+  if (unloadable !== undefined) return { device, unloadable, units };
+
   for (let at = first; at < lines.length; at++) {
-    const [, word, number, rest = ""] = /^(job|refused) (\d+) (.+)$/.exec(lines[at]!) ?? [];
-    const unit = units.get(Number(number)) ?? { records: new Map<number, string>() };
+    const damaged = (): Error => new Error(`line ${at + 1} is damaged`);
+    const [, kind, number, rest = ""] = /^(job|refused|unsupported|unlinked) (\d+) (.+)$/.exec(lines[at]!) ?? [];
+    if (kind === undefined) throw damaged();
+    const unit = units.get(Number(number)) ?? { jobs: new Map<number, JobResult>() };
+    units.set(Number(number), unit);
+    if (kind === "refused") {
+      unit.refusal = rest;
+      continue;
+    }
+    const [, job, why] = /^(\d+)(?: (.+))?$/.exec(rest) ?? [];
+    if (job === undefined || unit.jobs.has(Number(job)) || (kind === "job") !== (why === undefined)) throw damaged();
+    if (why !== undefined) {
+      unit.jobs.set(Number(job), { kind: kind as JobResult["kind"], text: why.trim() });
+      continue;
+    }
     const start = at + 1;
-    if (word === "job")
-      do at++;
-      while (record.test(lines[at] ?? ""));
-    const isWhole =
-      word === "job" &&
-      lines[at - 1]!.startsWith("=") &&
-      lines[at]?.startsWith("busy ") &&
-      !unit.records.has(Number(rest));
-    if (!isWhole && word !== "refused") throw new Error(`line ${at + 1} is damaged`);
-    if (isWhole) unit.records.set(Number(rest), `${lines.slice(start, at).join("\n")}\n`);
-    units.set(Number(number), isWhole ? unit : { ...unit, refusal: rest });
+    do at++;
+    while (record.test(lines[at] ?? ""));
+    if (!lines[at - 1]!.startsWith("=") || !lines[at]?.startsWith("busy ")) throw damaged();
+    unit.jobs.set(Number(job), { kind: "job", text: `${lines.slice(start, at).join("\n")}\n` });
   }
   return { device, units };
 }

@@ -2,11 +2,13 @@
 // (request.ts) and a `Driver` (harness/device/driver.h).
 import type { LibraryFile } from "../../formats/library.ts";
 import type { Job } from "../job.ts";
-import type { Workbench } from "../place.ts";
+import type { Consumer, Workbench } from "../place.ts";
 import type { Signature } from "../signature.ts";
 import type { Dialect } from "./request.ts";
+import type { Unit } from "./units.ts";
 
-export type RouteName = "cuda" | "opencl";
+export const routeNames = ["cuda", "opencl", "mesa"] as const;
+export type RouteName = (typeof routeNames)[number];
 
 export interface Compiler {
   /** Two commands: from the module's text to bitcode, and from that to the driver's code. See step.ts for the `{names}`. */
@@ -16,7 +18,7 @@ export interface Compiler {
   readonly dialect: Dialect;
 }
 
-export interface Route {
+interface CommonRoute {
   readonly name: RouteName;
   /** The libraries that it runs, for people. */
   readonly takes: string;
@@ -32,8 +34,21 @@ export interface Route {
   sweepOf?(job: Job, entry: string): string | undefined;
   /** The same code in fewer bytes, for a kit. */
   compact?(code: Buffer): string;
+}
+
+/** clcforge links the builtins into the kernels, and compiles both for the driver. */
+export interface LinkingRoute extends CommonRoute {
+  readonly consumer?: undefined;
   compiler(bench: Workbench, triple: string): Promise<Compiler>;
 }
+
+/** The driver compiles the kernels, and links them with the library by itself. */
+export interface ConsumerRoute extends CommonRoute {
+  readonly consumer: Consumer;
+  sourceOf(unit: Unit): string;
+}
+
+export type Route = LinkingRoute | ConsumerRoute;
 
 /** A mangled name has the target's own number for an address space. */
 export function pointsInto(space: number, { symbol }: Signature): boolean {

@@ -10,7 +10,7 @@ import { type Job, jobText, operandWords } from "../job.ts";
 import { addLinked, callOf } from "../linking.ts";
 import type { Subject, Workbench } from "../place.ts";
 import type { DeviceCall, DeviceRequest, Slot } from "./request.ts";
-import type { Route } from "./route.ts";
+import type { LinkingRoute, Route } from "./route.ts";
 
 const stepFile = `${packageRoot}/dist/device-step.js`;
 
@@ -60,11 +60,16 @@ export function runnableIn({ answers }: AnsweredUnit): number[] {
   return answers.flatMap(({ notRun }, index) => (notRun === undefined ? index : []));
 }
 
+/** `code` is the staged path of what the driver is given. */
+export interface CompiledUnit extends AnsweredUnit {
+  readonly code: string;
+}
+
 export function jobsText(unit: AnsweredUnit, positions = runnableIn(unit)): string {
   return positions.map((position) => jobText(unit.jobs[position]!, unit.calls[position]!.entry)).join("");
 }
 
-export const codeOf = ({ folder }: Unit): string => `out/${folder}/code`;
+const codeOf = ({ folder }: Unit): string => `out/${folder}/code`;
 
 /** Gives the staged path of the program, which harness/device/run.c explains. It is linked without MPFR. */
 async function addRunner(bench: Workbench): Promise<string> {
@@ -86,10 +91,28 @@ export async function compileUnits(
   route: Route,
   subject: Subject,
   jobs: readonly Job[],
-): Promise<{ runner: string; units: AnsweredUnit[] }> {
+): Promise<{ runner: string; units: CompiledUnit[] }> {
+  const runner = await addRunner(bench);
+  if (!route.consumer) return { runner, units: await linkUnits(bench, route, subject, jobs, runner) };
+  await bench.make([runner]);
+  const units = unitsOf(route, jobs).map((unit) => ({
+    ...unit,
+    answers: unit.jobs.map(() => ({})),
+    code: bench.text(`${unit.folder}/kernels.cl`, route.sourceOf(unit)),
+  }));
+  return { runner, units };
+}
+
+/** The runner is made beside the units, to keep every core busy. */
+async function linkUnits(
+  bench: Workbench,
+  route: LinkingRoute,
+  subject: Subject,
+  jobs: readonly Job[],
+  runner: string,
+): Promise<CompiledUnit[]> {
   const { toolchain } = bench;
-  const [runner, link, disassembler, { commands, fingerprints, dialect }] = await Promise.all([
-    addRunner(bench),
+  const [link, disassembler, { commands, fingerprints, dialect }] = await Promise.all([
     toolchain.tool("llvm-link"),
     toolchain.tool("llvm-dis"),
     route.compiler(bench, subject.bitcode.file.modules[0]!.triple ?? ""),
@@ -125,8 +148,10 @@ export async function compileUnits(
     });
   });
   await bench.make([runner, ...answers]);
-  const answered: AnsweredUnit[] = [];
-  for (const [index, unit] of units.entries())
-    answered.push({ ...unit, answers: JSON.parse((await bench.read(answers[index]!)).toString()) as Answer[] });
-  return { runner, units: answered };
+  const compiled: CompiledUnit[] = [];
+  for (const [index, unit] of units.entries()) {
+    const own = JSON.parse((await bench.read(answers[index]!)).toString()) as Answer[];
+    compiled.push({ ...unit, answers: own, code: codeOf(unit) });
+  }
+  return compiled;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const Driver *const drivers[] = {&cuda_driver, &opencl_driver, NULL};
+const Driver *const drivers[] = {&cuda_driver, &opencl_driver, &mesa_driver, NULL};
 
 const Driver *driver_named(const char *name) {
   for (const Driver *const *each = drivers; *each; each++)

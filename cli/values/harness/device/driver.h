@@ -19,7 +19,10 @@ typedef struct {
   uint32_t calls, starts[MAX_ARGUMENTS + 1];
 } Launch;
 
-// What gives a text gives the problem, or null. The machine's own troubles end the program instead.
+typedef enum { BUILT, UNSUPPORTED, UNLINKED } Building;
+
+// Functions that return `const char *` return an error message, or NULL on success. The machine's own troubles end the
+// program instead.
 typedef struct {
   const char *name;
   // After this long, a launch counts as hung.
@@ -35,9 +38,13 @@ typedef struct {
   const char *(*launch)(const char *kernel, Launch *launch);
   // For a driver whose code has sweeps.
   const char *(*sweep)(const char *kernel, uint32_t first, uint32_t calls, Swept *swept);
+  // For a driver that links the library by itself: names the library's file, before `start`.
+  void (*supply)(const char *library);
+  // For such a driver: builds one kernel of the code, so that a builtin which fails takes no other with it.
+  Building (*build)(const char *kernel, const char **why);
 } Driver;
 
-extern const Driver cuda_driver, opencl_driver;
+extern const Driver cuda_driver, mesa_driver, opencl_driver;
 extern const Driver *const drivers[];
 
 const Driver *driver_named(const char *name);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver.h"
+#include "opencl.h"
 
 typedef void *Object;
 
@@ -15,6 +15,7 @@ typedef void *Object;
   X(Object, clCreateContext, void *, unsigned, Object *, void *, void *, int *)                                        \
   X(Object, clCreateCommandQueue, Object, Object, uint64_t, int *)                                                     \
   X(Object, clCreateBuffer, Object, uint64_t, size_t, void *, int *)                                                   \
+  X(Object, clCreateProgramWithSource, Object, unsigned, const char **, const size_t *, int *)                         \
   X(Object, clCreateProgramWithIL, Object, const void *, size_t, int *)                                                \
   X(Object, clCreateProgramWithBinary, Object, unsigned, Object *, size_t *, void *, int *, int *)                     \
   X(int, clBuildProgram, Object, unsigned, Object *, const char *, void *, void *)                                     \
@@ -68,7 +69,9 @@ static Text platform_name(Object own) {
 
 static bool takes_il(Object own) { return strstr(info(clGetDeviceInfo, own, IL_VERSION).text, "SPIR-V"); }
 
-static const char *start(void) {
+static bool is_mesa(Object own) { return strcmp(platform_name(own).text, "rusticl") == 0; }
+
+const char *start_opencl(bool only_mesa) {
   // Mesa hides its CPU device unless it is asked for it: from 23.1 on by the first variable, and before by the second.
   setenv("RUSTICL_ENABLE", "llvmpipe", false);
   setenv("LP_CL", "1", false);
@@ -83,12 +86,15 @@ static const char *start(void) {
     Object own[MOST_DEVICES] = {0};
     clGetDeviceIDs(platforms[each], UINT32_MAX, MOST_DEVICES, own, NULL);
     for (unsigned index = 0; index < MOST_DEVICES && own[index] && device_count < MOST_DEVICES; index++)
-      if (takes_il(own[index]) || strcmp(platform_name(own[index]).text, "rusticl") == 0) devices[device_count++] = own[index];
+      if (is_mesa(own[index]) || (!only_mesa && takes_il(own[index]))) devices[device_count++] = own[index];
   }
-  return device_count ? NULL : "no OpenCL device that takes SPIR-V is installed";
+  if (device_count) return NULL;
+  return only_mesa ? "Mesa's OpenCL driver, rusticl, has no device" : "no OpenCL device that takes SPIR-V is installed";
 }
 
-static bool describe(unsigned number, char text[TEXT_BYTES]) {
+static const char *start(void) { return start_opencl(false); }
+
+bool describe_opencl(unsigned number, char text[TEXT_BYTES]) {
   if (number >= device_count) return false;
   Object own = devices[number];
   strcpy(text, problem("%s, %s %s", info(clGetDeviceInfo, own, DEVICE_NAME).text, platform_name(own).text,
@@ -105,7 +111,7 @@ static const char *failure(int status) {
   return status ? problem("OpenCL error %d", status) : NULL;
 }
 
-static void open_device(unsigned number) {
+void open_opencl(unsigned number) {
   int status;
   device = devices[number];
   context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
@@ -115,14 +121,19 @@ static void open_device(unsigned number) {
   insist(status, "cannot use the device");
 }
 
+static bool has_extension(const char *name) { return strstr(info(clGetDeviceInfo, device, EXTENSIONS).text, name); }
+
+const char *lack_of_half(void) { return has_extension("cl_khr_fp16") ? NULL : "the device has no half precision"; }
+
+const char *lack_of_double(void) { return has_extension("cl_khr_fp64") ? NULL : "the device has no double precision"; }
+
 // A driver need not check this itself, and may then compute anything.
 static const char *unmet_need(const uint32_t *words, size_t count) {
   enum { HEADER = 5, MEMORY_MODEL = 14, CAPABILITY = 17, FLOAT16 = 9, FLOAT64 = 10 };
-  Text extensions = info(clGetDeviceInfo, device, EXTENSIONS);
   for (size_t at = HEADER; at + 1 < count && words[at] >> 16; at += words[at] >> 16) {
     unsigned operation = words[at] & 0xffff, operand = words[at + 1], bits = 0;
-    if (operation == CAPABILITY && operand == FLOAT16 && !strstr(extensions.text, "cl_khr_fp16")) return "the device has no half precision";
-    if (operation == CAPABILITY && operand == FLOAT64 && !strstr(extensions.text, "cl_khr_fp64")) return "the device has no double precision";
+    if (operation == CAPABILITY && operand == FLOAT16 && lack_of_half()) return lack_of_half();
+    if (operation == CAPABILITY && operand == FLOAT64 && lack_of_double()) return lack_of_double();
     if (operation != MEMORY_MODEL) continue;
     clGetDeviceInfo(device, ADDRESS_BITS, sizeof bits, &bits, NULL);
     if (bits != 32 * operand) give_up("the library is for another width of address", problem("this device takes a %u-bit one", bits));
@@ -144,14 +155,8 @@ static Object as_mesa_binary(const char *code, size_t bytes, int *status) {
   return made;
 }
 
-static const char *load(const char *code, size_t bytes) {
-  const char *need = unmet_need((const uint32_t *)code, bytes / 4);
-  if (need) return need;
-  if (program) clReleaseProgram(program);
-  int status;
-  program = takes_il(device) ? clCreateProgramWithIL(context, code, bytes, &status) : as_mesa_binary(code, bytes, &status);
-  if (status) return failure(status);
-  status = clBuildProgram(program, 1, &device, "", NULL, NULL);
+static const char *build_program(void) {
+  int status = clBuildProgram(program, 1, &device, "", NULL, NULL);
   if (!failure(status)) return NULL;
   static char log[1 << 20];
   *log = 0;
@@ -159,7 +164,23 @@ static const char *load(const char *code, size_t bytes) {
   return problem("OpenCL error %d: %.200s", status, log);
 }
 
-static const char *launch(const char *name, Launch *calls) {
+static const char *load(const char *code, size_t bytes) {
+  const char *need = unmet_need((const uint32_t *)code, bytes / 4);
+  if (need) return need;
+  if (program) clReleaseProgram(program);
+  int status;
+  program = takes_il(device) ? clCreateProgramWithIL(context, code, bytes, &status) : as_mesa_binary(code, bytes, &status);
+  return status ? failure(status) : build_program();
+}
+
+const char *build_source(const char *text, size_t bytes) {
+  if (program) clReleaseProgram(program);
+  int status;
+  program = clCreateProgramWithSource(context, 1, &text, &bytes, &status);
+  return status ? failure(status) : build_program();
+}
+
+const char *launch_opencl(const char *name, Launch *calls) {
   int status;
   Object kernel = clCreateKernel(program, name, &status);
   if (status) return failure(status);
@@ -178,4 +199,12 @@ static const char *launch(const char *name, Launch *calls) {
 }
 
 // A kernel may be compiled only when it is first launched, hence the patience.
-const Driver opencl_driver = {"opencl", 60, false, start, describe, open_device, load, launch, NULL};
+const Driver opencl_driver = {
+    .name = "opencl",
+    .patience = 60,
+    .start = start,
+    .describe = describe_opencl,
+    .open = open_opencl,
+    .load = load,
+    .launch = launch_opencl,
+};

@@ -1,10 +1,11 @@
 // Runs builtins on a device. It needs the C library and the device's driver, and nothing else.
 //
-//   run RESULTS [DEVICE]                 runs the kit in whose folder the program lies
-//   run RESULTS DEVICE DRIVER CODE JOBS  runs one unit: some code, and the jobs that call it
+//   run RESULTS [DEVICE]                           runs the kit in whose folder the program lies
+//   run RESULTS DEVICE DRIVER CODE JOBS [LIBRARY]  runs one unit: some code, and the jobs that call it
 //
 // A kit has a file named `kit` with the driver's name and the number of units, and then the first lines of the results.
-// Its units are 0.code and 0.jobs, and so on. cli/values/device/results-file.ts explains the results.
+// Its units are 0.code and 0.jobs, and so on, and a driver that links the library by itself gets the file `library`.
+// cli/values/device/results-file.ts explains the results.
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +29,7 @@ enum { MOST_WORKERS = 8 };
 // It outlives its process, so that another can go on where that one died.
 typedef struct {
   pid_t process;
-  bool has_unit, is_loading;
+  bool has_unit, is_loading, is_building;
   unsigned unit, job;
   Progress progress;
   // The job has failed, last with this signal, and its calls are being narrowed down.
@@ -45,7 +46,8 @@ static struct {
 } *shared;
 
 static const Driver *driver;
-static const char *wanted_device, *results_path, *only_code, *only_jobs;
+static const char *wanted_device, *results_path, *only_code, *only_jobs, *library = "library";
+static unsigned patience;
 static unsigned unit_count;
 static int results;
 
@@ -88,7 +90,24 @@ static void fail_job(Worker *worker, uint64_t call, const char *error) {
   worker->has_failed = false;
 }
 
+static bool build_kernel(Worker *worker, const Job *job) {
+  const char *why;
+  worker->is_building = true;
+  worker->progress.first = job->first_call;
+  alarm(patience);
+  Building building = driver->build(job->entry, &why);
+  alarm(0);
+  worker->is_building = false;
+  if (building == BUILT) return true;
+  APPEND("%s %u %u %s\n", building == UNLINKED ? "unlinked" : "unsupported", worker->unit, worker->job++, why);
+  return false;
+}
+
 static void take_job(Worker *worker, const Job *job) {
+  // A failed job's kernel has been built once, and its progress must stay as the failure left it.
+  const char *why;
+  if (driver->build && worker->has_failed) driver->build(job->entry, &why);
+  else if (driver->build && !build_kernel(worker, job)) return;
   if (worker->has_failed) {
     Progress failed = worker->progress;
     narrow_down(job, failed.first, failed.count);
@@ -129,14 +148,18 @@ static void take_unit(Worker *worker) {
 static _Noreturn void work(Worker *worker) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   char description[TEXT_BYTES];
+  if (driver->supply) {
+    driver->supply(library);
+    alarm(patience);
+  }
   driver->open(choose_device(driver, wanted_device, description));
+  alarm(0);
   if (!shared->is_open) strcpy(shared->device, description);
   shared->is_open = true;
   // Some drivers catch these, and would go on as if nothing had happened.
   const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGALRM};
   for (unsigned each = 0; each < sizeof fatal / sizeof fatal[0]; each++) signal(fatal[each], SIG_DFL);
-  const char *patience = getenv("CLCFORGE_DEVICE_SECONDS");
-  prepare_calls(driver, patience && atoi(patience) > 0 ? (unsigned)atoi(patience) : driver->patience, &worker->progress);
+  prepare_calls(driver, patience, &worker->progress);
   for (;;) {
     if (!worker->has_unit) {
       if ((worker->unit = shared->next_unit++) >= unit_count) _exit(0);
@@ -155,15 +178,40 @@ static void start(Worker *worker) {
   worker->process = process;
 }
 
+// Ends the program if the driver has no device even without the library under test, which is then not to blame.
+static void require_device(void) {
+  pid_t process = fork();
+  if (process == 0) {
+    alarm(patience);
+    driver->open(choose_device(driver, wanted_device, shared->device));
+    _exit(0);
+  }
+  int status;
+  if (process < 0 || waitpid(process, &status, 0) < 0) give_up("cannot start a process", strerror(errno));
+  if (WIFSIGNALED(status)) give_up("the driver failed", strsignal(WTERMSIG(status)));
+  if (status != 0) exit(2);
+}
+
 static void recover(Worker *worker, int status) {
   int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   Progress *progress = &worker->progress;
   // These are the system's doing, and must not be remembered as the builtin's.
   if (signal == SIGKILL || signal == SIGTERM) give_up("a test was stopped", strsignal(signal));
+  if (driver->supply && !shared->is_open) {
+    require_device();
+    if (signal == SIGALRM) APPEND("unloadable it did not finish in %u s\n", patience);
+    else if (signal) APPEND("unloadable it crashed (%s)\n", strsignal(signal));
+    else append("unloadable it has no device with this library\n");
+    return;
+  }
   if (!signal && WEXITSTATUS(status) == 2) exit(2);
   const char *how = signal ? strsignal(signal) : "it ended the program";
   if (worker->is_loading) refuse_unit(worker, problem("the driver's compiler crashed (%s)", how));
-  else if (!progress->is_calling) give_up("the driver failed", how);
+  else if (worker->is_building) {
+    worker->is_building = false;
+    worker->signal = signal;
+    fail_job(worker, progress->first, "");
+  } else if (!progress->is_calling) give_up("the driver failed", how);
   else {
     progress->is_calling = false;
     worker->has_failed = true;
@@ -200,7 +248,7 @@ static void open_kit(void) {
 }
 
 int main(int count, char **words) {
-  if ((count != 2 && count != 3 && count != 6) || *words[1] == '-') give_up("usage", "run RESULTS [DEVICE]");
+  if ((count != 2 && count != 3 && count != 6 && count != 7) || *words[1] == '-') give_up("usage", "run RESULTS [DEVICE]");
   results_path = words[1];
   wanted_device = count > 2 ? words[2] : "";
   results = open(results_path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0666);
@@ -210,8 +258,11 @@ int main(int count, char **words) {
     driver = driver_named(words[3]);
     only_code = words[4];
     only_jobs = words[5];
+    if (count == 7) library = words[6];
     unit_count = 1;
   }
+  const char *seconds = getenv("CLCFORGE_DEVICE_SECONDS");
+  patience = seconds && atoi(seconds) > 0 ? (unsigned)atoi(seconds) : driver->patience;
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   run_units();
   APPEND("end %s\n", shared->device);

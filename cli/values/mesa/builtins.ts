@@ -1,0 +1,50 @@
+// The builtins that Mesa takes from its library. A kernel may call each, whether or not the library has it.
+import { readFileSync } from "node:fs";
+import { requiredOverloads } from "../../checks/required-overloads.ts";
+import { mangle } from "../../formats/mangle.ts";
+import { packageRoot } from "../../support/package-root.ts";
+import { Functions } from "../functions.ts";
+import type { Signature } from "../signature.ts";
+import type { Rule, Rules } from "../table.ts";
+import { typeNamed } from "../types.ts";
+
+/** Mesa turns the first into a call of the second. */
+export const asyncCopies = ["async_work_group_copy", "async_work_group_strided_copy"];
+
+export function familiesTakenByMesa(): string[] {
+  const text = readFileSync(`${packageRoot}/targets/families.json`, "utf8");
+  return (JSON.parse(text) as { families: { mesa: { checks: { exports: string[] } } } }).families.mesa.checks.exports;
+}
+
+function overloadsOf(family: string): string[][] {
+  return requiredOverloads(family).map(({ parameters }) => parameters.replaceAll("size_t", "ulong").split(", "));
+}
+
+/** A copy is tested as a function that gives back its argument: each work-item's element goes through it. */
+function copySignatures(family: string): Signature[] {
+  const rule: Rule = { for: "bits", reference: "x" };
+  return overloadsOf(family).flatMap(([destination, source, ...rest]) => {
+    const type = typeNamed(/(\w+)\*/.exec(source!)![1]!)!;
+    // SPIR-V's integers have no sign, so a signed copy is the unsigned one.
+    if (type.kind === "signed") return [];
+    const parameters = [destination!, source!.replace(" ", " const "), ...rest];
+    return {
+      symbol: mangle(family, parameters),
+      text: `${family}(${parameters.join(", ")})`,
+      family,
+      ruleName: family,
+      rule,
+      parameters,
+      arguments: [{ type, position: 0, role: "value" }],
+      results: [{ type, role: "value", rule }],
+    };
+  });
+}
+
+/** `rules` are a description's own. */
+export function functionsTakenByMesa(rules?: Rules): Functions {
+  const symbols = familiesTakenByMesa()
+    .filter((family) => !asyncCopies.includes(family))
+    .flatMap((family) => overloadsOf(family).map((parameters) => mangle(family, parameters)));
+  return new Functions(symbols, rules, undefined, asyncCopies.flatMap(copySignatures));
+}
