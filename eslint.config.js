@@ -11,7 +11,7 @@ const mayImport = {
   project: ["disk"],
   toolchain: ["disk", "store", "formats"],
   engine: ["disk", "store", "formats"],
-  checks: ["formats"],
+  checks: ["disk", "formats"],
   steps: ["formats", "checks"],
   clang: ["disk", "engine", "formats"],
   plan: ["disk", "project", "toolchain", "engine", "checks", "clang", "formats"],

@@ -8,7 +8,7 @@ import type { ExportedPlan, ExportOptions } from "./api/plan.ts";
 import type { ShowOptions, ShowResult } from "./api/show.ts";
 import type { TargetList } from "./api/targets.ts";
 import type { TestOptions } from "./api/test.ts";
-import type { Verification } from "./api/verify.ts";
+import type { Verification, VerifyOptions } from "./api/verify.ts";
 import type { LinkOptions, LinkResult } from "./builder/link-kernel.ts";
 import type { PlanningOptions } from "./builder/options.ts";
 import type { DoctorOptions, DoctorReport } from "./builder/readiness.ts";
@@ -49,6 +49,7 @@ export type {
   RunOptions,
   TestOptions,
   Verification,
+  VerifyOptions,
   WatchOptions,
   WatchRound,
 };
@@ -80,7 +81,7 @@ export async function doctor(options?: DoctorOptions): Promise<DoctorReport> {
   return (await import("./api/doctor.ts")).doctor(options);
 }
 
-export async function verify(options?: PlanningOptions): Promise<Verification> {
+export async function verify(options?: VerifyOptions): Promise<Verification> {
   return (await import("./api/verify.ts")).verify(options);
 }
 

@@ -2,9 +2,9 @@
 import { basename, dirname, relative, resolve } from "node:path";
 import { describeTree } from "../builder/ask-tree.ts";
 import type { PlanningOptions } from "../builder/options.ts";
-import { openDescribed, openWorkspace } from "../builder/workspace.ts";
+import { openDescribed, openToRead } from "../builder/workspace.ts";
+import { writeNamedOutput } from "../disk/named-output.ts";
 import { realPlace } from "../disk/paths.ts";
-import { writeWhole } from "../disk/write-file.ts";
 import { descriptionText } from "../project/description-text.ts";
 import { descriptionsFolder } from "../project/release.ts";
 import { resolvedDescription } from "../project/resolved.ts";
@@ -47,7 +47,7 @@ async function fromCMake(options: DescribeOptions, path: string | undefined): Pr
 }
 
 async function resolvedOf(options: DescribeOptions): Promise<Description> {
-  const { project } = await openWorkspace(options);
+  const { project } = await openToRead(options);
   const targets = options.targets?.length ? selectTargets(project.targets, options.targets) : project.targets;
   return resolvedDescription({ ...project, targets });
 }
@@ -58,7 +58,7 @@ export async function describe(given: DescribeOptions = {}): Promise<DescribeRes
   const path = options.output && resolve(options.output);
   const text = descriptionText(await (options.resolved ? resolvedOf(options) : fromCMake(options, path)));
   try {
-    if (path) writeWhole(path, text);
+    if (path) await writeNamedOutput(path, text);
   } catch (error) {
     if (errorCode(error) === undefined) throw error;
     throw new InputError(`cannot write '${path}' (${errorMessage(error)}); choose another file with -o`);

@@ -1,18 +1,20 @@
 // Installs libraries into a prefix: those of a build that it runs first, or those that an earlier one left.
 import { join, resolve } from "node:path";
+import { FailureRecord } from "../builder/failure-record.ts";
 import { describedLayouts } from "../builder/manifest-facts.ts";
 import { type BuildOptions, defaults } from "../builder/options.ts";
 import { openWorkspace } from "../builder/workspace.ts";
 import { type InstalledFile, installItems, requireWritable } from "../delivery/installer.ts";
 import { chooseLayouts, type Layouts, requireTargets, targetsPlaced } from "../delivery/layouts.ts";
 import { type Manifest, type ManifestLibrary, manifestName, parseManifest } from "../delivery/manifest.ts";
-import { unmetNeeds } from "../delivery/needs.ts";
 import { type Folders, foldersWritten, pkgConfigItems, placeAll } from "../delivery/placement.ts";
 import { installFolder } from "../project/install-schema.ts";
+import { namesRequested } from "../project/targets.ts";
 import { FileView } from "../disk/file-view.ts";
 import { InputError, InterruptedError } from "../support/errors.ts";
 import { suggestion } from "../support/suggest.ts";
 import { build } from "./build.ts";
+import { recordAccepted, refuseOutdated, refuseUnfit } from "./install-checks.ts";
 import { validOptions } from "./option-schemas.ts";
 import { listTargets } from "./targets.ts";
 
@@ -43,6 +45,7 @@ const buildChoices = {
   fromCmake: "--from-cmake and -D",
   outputDir: "-o",
   inlining: "--inlining",
+  asPublished: "--as-published",
   spirvRoute: "--spirv-route",
   runtimeSubnormal: "--runtime-subnormal",
   variables: "--set",
@@ -77,16 +80,10 @@ export async function install(given: InstallOptions): Promise<InstallResult> {
   const manifest = readManifest(built);
   const layouts = chooseLayouts(manifest.layouts, names);
   const libraries = librariesOf(manifest, targets, built);
-  const failed = libraries.find((library) => library.failed);
-  if (failed)
-    throw new InputError(
-      `the last build of '${failed.name}' failed, so '${built}' holds an outdated one; build it again`,
-    );
-  const partial = libraries.find((library) => library.partial);
-  if (partial)
-    throw new InputError(
-      `'${partial.name}' in '${built}' is partial: it was built with --only; build it again without`,
-    );
+  const asked = namesRequested(building.targets);
+  const named = libraries.filter((library) => namesOfTarget(library).some((name) => asked.includes(name)));
+  const installation = { folder: built, layouts, libraries, named };
+  refuseOutdated(installation);
   requireTargets(layouts, libraries.flatMap(namesOfTarget));
   const moved = libraries.flatMap(({ cmake }) => (cmake?.status === "followed" ? cmake.differences : []));
   const move = moved.find((phrase) => phrase.includes(installFolder));
@@ -95,10 +92,8 @@ export async function install(given: InstallOptions): Promise<InstallResult> {
     options.onEvent?.({ type: "note", message });
   }
   const items = placeAll(layouts, libraries, manifest.headers, folders);
-  const unmet = unmetNeeds(layouts, libraries, built);
-  if (options.strict && unmet.length > 0)
-    throw new InputError(`${unmet.join("\n")}\nNothing was installed; leave out --strict to install all the same`);
-  for (const message of unmet) options.onEvent?.({ type: "warning", message });
+  refuseUnfit(installation, options);
+  await recordAccepted(installation, options);
   return { files: installItems(items, built, root) };
 }
 
@@ -109,8 +104,12 @@ async function buildFor(
   folders: Folders,
   root: string,
 ): Promise<string[]> {
-  const quiet = { ...options, onEvent: undefined };
-  const { project } = await openWorkspace(quiet);
+  // The build says all that there is to say of the project, and raises what --strict makes of it.
+  const quiet = { ...options, strict: false, onEvent: undefined };
+  const { project } = await openWorkspace(quiet).catch(async (error: unknown) => {
+    await new FailureRecord(options).fail();
+    throw error;
+  });
   const layouts: Layouts = chooseLayouts(describedLayouts(project), layoutNames);
   const described = project.targets.flatMap(({ name, shortNames }) => [name, ...shortNames]);
   const targets = options.targets?.length ? options.targets : (targetsPlaced(layouts, described) ?? ["all"]);
@@ -135,7 +134,7 @@ function namesOfTarget({ target, shortNames }: ManifestLibrary): string[] {
 }
 
 function librariesOf({ libraries }: Manifest, requests: readonly string[] = [], folder: string): ManifestLibrary[] {
-  const names = new Set(requests.flatMap((request) => request.match(/[^,;\s]+/g) ?? []));
+  const names = new Set(namesRequested(requests));
   if (requests.length > 0 && names.size === 0) throw new InputError("-t names no target; leave it out to install all");
   const chosen = new Set(names.delete("all") || names.size === 0 ? libraries : []);
   // Companions join the set while it is walked.

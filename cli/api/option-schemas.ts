@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { withVariablesAsOptions } from "../builder/cmake-variables.ts";
 import { wordIssue } from "../project/description-file.ts";
-import { inlining, spirvRoutes } from "../project/schema.ts";
+import { findingName, inlining, spirvRoutes } from "../project/schema.ts";
 import { InputError } from "../support/errors.ts";
 import { routeNames } from "../values/device/route.ts";
 import { refuseUnknownKeys } from "./known-keys.ts";
@@ -28,6 +28,8 @@ const build = z
     ...{ targets: texts, outputDir: text, inlining, spirvRoute: z.enum(spirvRoutes), runtimeSubnormal: flag },
     ...{ variables: z.record(z.string(), scalar), verify: flag, incremental: flag, crossCheck: flag },
     ...{ fromCmake: flag, cmakeVariables: z.record(cmakeName, scalar), strict: flag },
+    accept: z.array(findingName),
+    asPublished: flag,
     ...{ jobs: count, keepGoing: flag, explain: flag, diff: flag, timeLimit: seconds },
     only: z.array(text.min(1, "expected a builtin's name")).min(1, "expected a builtin's name"),
     memoryLimit: z.int("expected a whole number of bytes").nonnegative("expected a whole number of bytes"),
@@ -58,6 +60,7 @@ const schemas = {
     .extend({ datadir: text, includedir: text, destdir: text, layouts: texts, from: text })
     .partial()
     .extend({ prefix: text }),
+  verify: build.extend({ layouts: texts.optional() }),
   plan: build.extend({ format: text }),
   describe: build.extend({ resolved: flag, output: text }).partial(),
   doctor: build.extend({ install: flag.optional() }),

@@ -38,7 +38,11 @@ export async function plan(given: ExportOptions): Promise<ExportedPlan> {
   const { outputDir } = workspace;
   const planned = await planIn(workspace, options);
   if (planned.late.size > 0)
-    workspace.warn("an exported plan makes each library whole: only and incremental have no effect");
+    workspace.notices.warn(
+      "noEffect",
+      "an exported plan makes each library whole: only and incremental have no effect",
+    );
+  workspace.notices.raise();
   if (format === "ninja") refuseHarm(planned, workspace);
   const { file, write } = formats[format];
   const text = write(planned, outputDir);

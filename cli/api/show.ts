@@ -44,6 +44,7 @@ const buildChoices = [
   "config",
   "release",
   "inlining",
+  "asPublished",
   "variables",
   "clangArgs",
   "optArgs",

@@ -1,6 +1,6 @@
 // The targets of a project. It needs no toolchain.
 import type { PlanningOptions } from "../builder/options.ts";
-import { openWorkspace } from "../builder/workspace.ts";
+import { openToRead } from "../builder/workspace.ts";
 import { targetsNeeded } from "../plan/needs.ts";
 import { type Library, resolveLibraries } from "../project/library.ts";
 import { blaming, findTarget, selectTargets, type Target } from "../project/targets.ts";
@@ -34,7 +34,7 @@ export interface TargetList {
 /** With `targets`, those that a build of them would deliver; otherwise every one. */
 export async function listTargets(given: PlanningOptions = {}): Promise<TargetList> {
   const options = validOptions("build", given);
-  const { project } = await openWorkspace(options);
+  const { project } = await openToRead(options);
   const llvm = /^\d+$/.test(options.llvm ?? "") ? Number(options.llvm) : project.llvm.prefer;
   const asked = options.targets?.length ? selectTargets(project.targets, options.targets) : project.targets;
   const found = new Map(asked.map((target) => [target.name, target]));

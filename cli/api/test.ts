@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import { roundOf } from "../builder/round.ts";
 import { type TestOptions as Testing, testValues } from "../builder/test-values.ts";
 import { FileView } from "../disk/file-view.ts";
+import { clearNamedOutput, writeNamedOutput } from "../disk/named-output.ts";
 import { statOrNothing } from "../disk/stamp.ts";
-import { writeWhole } from "../disk/write-file.ts";
 import { errorMessage, InputError } from "../support/errors.ts";
 import { htmlReport } from "../values/html-report.ts";
 import { junitReport } from "../values/junit-report.ts";
@@ -32,17 +32,21 @@ export async function test(given: TestOptions = {}): Promise<TestResult> {
     if (isInput || statOrNothing(resolve(path))?.isDirectory())
       throw new InputError(`${option}: '${path}' is ${isInput ? "an input" : "a folder"}; name another file`);
   }
+  const withEachReport = async (work: (path: string, text: typeof junitReport) => unknown): Promise<void> => {
+    for (const { option, path, text } of reports) {
+      try {
+        await work(resolve(path), text);
+      } catch (error) {
+        throw new InputError(`${option}: cannot write '${path}' (${errorMessage(error)}); name another file`);
+      }
+    }
+  };
+  await withEachReport(clearNamedOutput);
   // A source's files are followed by its build.
   const named = new FileView();
   for (const path of inputs) named.stamp(resolve(path));
   roundOf(options.signal)?.follow(named, () => () => false);
   const result = await testValues(options);
-  for (const { option, path, text } of reports) {
-    try {
-      writeWhole(resolve(path), text(result));
-    } catch (error) {
-      throw new InputError(`${option}: cannot write '${path}' (${errorMessage(error)}); name another file`);
-    }
-  }
+  await withEachReport((path, text) => writeNamedOutput(path, text(result)));
   return result;
 }

@@ -9,6 +9,7 @@ import type { Description } from "../project/schema.ts";
 import { fullNamesRequested } from "../project/targets.ts";
 import { InputError } from "../support/errors.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
+import type { Concern } from "./notices.ts";
 import { type BuildOptions, defaults } from "./options.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -45,7 +46,7 @@ export async function ask(
   options: BuildOptions,
   describes: boolean,
 ): Promise<Answer> {
-  const { project, store } = workspace;
+  const { project, store, notices } = workspace;
   const {
     targets,
     spirvRoute,
@@ -66,19 +67,8 @@ export async function ask(
   };
   const answer = await askCMake(project, question, toolchain, store, { memory: memoryLimit, seconds: timeLimit });
   for (const name of answer.unusedVariables)
-    complain(workspace, options, `this tree's CMake does not read -D ${name}; leave it out`);
-  for (const folder of answer.outsidePrefix)
-    complain(
-      workspace,
-      options,
-      `this tree's CMake installs into '${folder}', outside the prefix; 'clcforge install' leaves that out`,
-    );
+    notices.warn(`noEffect:${name}`, `this tree's CMake does not read -D ${name}; leave it out`);
   return { ...answer, description: answer.description && { ...answer.description, llvm: llvmOf(project) } };
-}
-
-export function complain({ warn }: Workspace, { strict }: BuildOptions, message: string): void {
-  if (strict) throw new InputError(message);
-  warn(message);
 }
 
 export const reviewing = (logic: LogicDigests): string =>
@@ -90,26 +80,27 @@ export function ofRequested({ targets }: Project, options: BuildOptions, differe
   return phrasesOf(differences.filter(isWanted));
 }
 
-export function reportPrograms(workspace: Workspace, options: BuildOptions): LogicDigests {
-  const patched = patchedPrograms(workspace.project);
-  for (const name of Object.keys(patched)) {
-    complain(
-      workspace,
-      options,
-      `'${name}' is patched, and clcforge's own linkonce step runs in its place, unpatched. If that is right, ${reviewing({ [name]: patched[name]! })}`,
-    );
-  }
-  return patched;
+export function programConcerns(project: Project): Concern[] {
+  return Object.entries(patchedPrograms(project)).map(([name, digest]) => ({
+    names: [`unfollowed:${name}`],
+    message: `'${name}' is patched, and clcforge's own linkonce step runs in its place, unpatched. If the patch does not change the library, ${reviewing({ [name]: digest })}`,
+  }));
 }
 
 /** The description of the tree, to be laid over the project's. It is for all targets, unless some are asked for. */
 export async function describeTree(workspace: Workspace, options: BuildOptions): Promise<Description> {
-  const { project } = workspace;
+  const { project, notices } = workspace;
   const answer = await ask(workspace, await toolsFor(workspace, options), options, true);
-  reportPrograms(workspace, options);
+  for (const concern of programConcerns(project)) notices.warnOf(concern);
+  for (const folder of answer.outsidePrefix)
+    notices.warn(
+      `outsidePrefix:${folder}`,
+      `this tree's CMake installs into '${folder}', outside the prefix, and the description leaves that out`,
+    );
+  notices.raise();
   const phrases = ofRequested(project, options, answer.differences);
   const nearest = basename(project.descriptions.at(-1)!.path, ".json");
-  workspace.note(
+  notices.note(
     phrases.length > 0 ? `differences from ${nearest}: ${inOneLine(phrases)}` : `no command differs from ${nearest}`,
   );
   const logic = Object.entries(answer.isComplete ? unreviewedLogic(project) : {}).filter(([name]) => !isProgram(name));

@@ -3,7 +3,6 @@ import { closeSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { type ManifestFile, type ManifestLibrary, manifestName, type ProjectFacts } from "../delivery/manifest.ts";
-import type { Owner } from "../delivery/revision.ts";
 import { Shipment } from "../delivery/shipment.ts";
 import type { Contents } from "../disk/write-file.ts";
 import type { Engine } from "../engine/engine.ts";
@@ -17,7 +16,7 @@ import { describedHeaders, describedLayouts, libraryEntry } from "./manifest-fac
 import type { BuildOptions } from "./options.ts";
 import { refuseHarm } from "./output-guard.ts";
 import { withOutputLocked } from "./output-lock.ts";
-import { earlierLabels, ownerOf, rememberLabels } from "./ownership.ts";
+import { Ownership } from "./ownership.ts";
 import type { Workspace } from "./workspace.ts";
 
 export class Deliverer {
@@ -26,18 +25,18 @@ export class Deliverer {
   readonly #options: BuildOptions;
   readonly #headers: ReadonlyMap<string, string>;
   readonly #facts: ProjectFacts;
-  readonly #owner: Owner;
+  readonly #owner: Ownership;
   /** From a warm cache all libraries are ready at once, and they would only wait for each other's lock. */
   readonly #oneAtATime = pLimit(1);
   #hasDelivered = false;
 
   constructor(workspace: Workspace, plan: Plan & { selection: Selection }, options: BuildOptions) {
-    const { project, view, store, outputDir } = workspace;
+    const { project, view, outputDir } = workspace;
     this.#workspace = workspace;
     this.#toolchain = plan.selection.toolchain;
     this.#options = options;
     this.#headers = describedHeaders(project, outputDir);
-    this.#owner = ownerOf(workspace, plan, this.#headers.keys(), earlierLabels(store, options));
+    this.#owner = new Ownership(workspace, plan, options, this.#headers.keys());
     this.#facts = {
       release: project.release?.name,
       headers: [...this.#headers].map(([path, real]) => ({ path, sha256: view.digest(real) })),
@@ -65,10 +64,10 @@ export class Deliverer {
   }
 
   async #deliver(engine: Engine, plan: LibraryPlan): Promise<BuildOutput[] | undefined> {
-    const { view, store, outputDir } = this.#workspace;
-    if (!this.#hasDelivered) rememberLabels(store, this.#options, this.#owner);
+    const { view, outputDir } = this.#workspace;
     const entry = await this.#entry(engine, plan);
     if (!this.#shipment(entry).hasArrived(view) && !(await this.#put(engine, plan))) return undefined;
+    this.#owner.remember([...filesOf(engine, plan), ...this.#facts.headers]);
     this.#hasDelivered = true;
     const { name, target, output, aliases } = plan.library;
     return filesOf(engine, plan).map(({ path, sha256 }) => ({
@@ -109,7 +108,11 @@ export class Deliverer {
       plan.library,
       filesOf(engine, plan),
     );
-    return { ...entry, partial: plan.partial && [...plan.partial] };
+    return {
+      ...entry,
+      mends: plan.mends.length > 0 ? [...plan.mends] : undefined,
+      partial: plan.partial && [...plan.partial],
+    };
   }
 
   #shipment(entry: ManifestLibrary): Shipment {

@@ -11,6 +11,7 @@ import { Journal } from "../engine/journal.ts";
 import { PlainRunner } from "../engine/runner.ts";
 import { Staging } from "../engine/staging.ts";
 import type { LibraryPlan } from "../plan/library-plan.ts";
+import type { PlannedMend } from "../plan/mends.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Selection } from "../plan/selection.ts";
 import { digestOf } from "../support/digest.ts";
@@ -48,6 +49,14 @@ function criticalPathOf(
   return { seconds, actions: actions.map(({ outputs }) => outputs[0]) };
 }
 
+/** Without those that found no defect in the built code. */
+async function mendsMade(engine: Engine, { mends }: LibraryPlan): Promise<PlannedMend[]> {
+  const made: PlannedMend[] = [];
+  for (const { name, what, verdict } of mends)
+    if (!verdict || (await engine.read(verdict))?.toString() === "true") made.push({ name, what });
+  return made;
+}
+
 /** For each library of the plan, what was delivered, or undefined if it was not built. */
 export async function execute(
   workspace: Workspace,
@@ -58,7 +67,8 @@ export async function execute(
     deliverer = new Deliverer(workspace, plan, options),
   }: { kept?: KeptBuild; deliverer?: Pick<Deliverer, "deliver"> } = {},
 ): Promise<(BuildOutput[] | undefined)[]> {
-  const { view, store, project, note } = workspace;
+  const { view, store, project, notices } = workspace;
+  const { note } = notices;
   const { onEvent, signal, keepGoing = false, explain = false, jobs = availableParallelism() } = options;
   const { graph } = plan;
   const isShared = (options.remoteCache ?? options.remoteExecutor) !== undefined;
@@ -114,7 +124,10 @@ export async function execute(
   const mayDeliver = options.crossCheck ? agreesWithPlain() : Promise.resolve(true);
   const deliveries = builds.map(async (building, index) => {
     const [library, isSound] = await Promise.all([building, mayDeliver]);
-    const outputs = library && isSound ? await deliverer.deliver(engine, library) : undefined;
+    notices.raise();
+    const mends = library && isSound ? await mendsMade(engine, library) : [];
+    if (mends.length > 0) note(`mended '${library!.library.name}': ${mends.map(({ what }) => what).join("; ")}`);
+    const outputs = library && isSound ? await deliverer.deliver(engine, { ...library, mends }) : undefined;
     const whole = plan.libraries[index]!;
     const path = library && ran.size > 0 && { criticalPath: criticalPathOf(plan, library, whole, ran) };
     onEvent?.({ type: "library", name: whole.library.name, delivered: outputs !== undefined, ...path });
@@ -122,6 +135,7 @@ export async function execute(
   });
   try {
     const delivered = await Promise.all(deliveries);
+    notices.raise();
     if (unwanted.size === 0 || unwanted.size < plan.late.size) return delivered;
     throw new InputError(
       `no builtin matches '${options.only!.join("', '")}'; name one, or a pattern such as 'convert_*'`,

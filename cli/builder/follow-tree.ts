@@ -9,8 +9,10 @@ import type { Toolchain } from "../toolchain/toolchain.ts";
 import { type BuildOptions } from "./options.ts";
 import type { Workspace } from "./workspace.ts";
 
-import { unreviewedLogic } from "../project/unreviewed.ts";
-import { ask, complain, ofRequested, reportPrograms, reviewing, toolsFor, variablesOf } from "./ask-tree.ts";
+import type { Library } from "../project/library.ts";
+import { patchedPrograms, unreviewedLogic } from "../project/unreviewed.ts";
+import { ask, ofRequested, programConcerns, reviewing, toolsFor, variablesOf } from "./ask-tree.ts";
+import type { Concern } from "./notices.ts";
 
 /** What a tree's CMake had to say. */
 export interface CMakeFinding {
@@ -20,6 +22,23 @@ export interface CMakeFinding {
   readonly variables: Readonly<Record<string, string>>;
   /** Whether CMake was asked about every target. */
   readonly isComplete: boolean;
+  /** The folders outside the prefix into which it installs. */
+  readonly outsidePrefix: readonly string[];
+  /** Why the status is not `followed`. */
+  readonly concern?: Concern;
+  /** The patched programs, for which clcforge's linkonce step stands. */
+  readonly programs: { readonly names: readonly string[]; readonly concerns: readonly Concern[] };
+}
+
+export function runsProgram({ settings }: Library): boolean {
+  return settings.steps?.some((step) => typeof step === "object" && "linkonce" in step) ?? false;
+}
+
+/** The patches that these libraries, or any, would be built without. */
+export function unfollowed(finding: CMakeFinding | undefined, libraries?: readonly Library[]): Concern[] {
+  if (!finding) return [];
+  const programs = (libraries?.some(runsProgram) ?? true) ? finding.programs.concerns : [];
+  return [...(finding.concern ? [finding.concern] : []), ...programs];
 }
 
 export function needsCMake(project: Project, options: BuildOptions): boolean {
@@ -34,22 +53,18 @@ export async function followTree(workspace: Workspace, options: BuildOptions): P
   if (!isAsked && Object.keys(logic).length === 0) return workspace;
   if (isAsked && !project.tree.isFile("src/CMakeLists.txt"))
     throw new InputError(`'${project.root}' has no CMakeLists.txt; leave out --from-cmake and -D`);
-  const programs = Object.keys(reportPrograms(workspace, options)).map((name) => ({ text: `a patched '${name}'` }));
-  const variables = variablesOf(project, options);
-  const finding = (
-    status: CMakeFinding["status"],
-    differences: readonly Difference[],
-    isComplete = true,
-  ): Pick<Workspace, "cmake"> => ({
-    cmake: {
-      status: programs.length > 0 && status === "followed" ? "differs" : status,
-      differences: [...differences, ...programs],
-      variables,
-      isComplete,
-    },
-  });
-  const settled = { ...workspace, ...(programs.length > 0 && finding("differs", [])) };
+  const programs = { names: Object.keys(patchedPrograms(project)), concerns: programConcerns(project) };
+  const plain: CMakeFinding = {
+    status: "followed",
+    differences: [],
+    variables: variablesOf(project, options),
+    isComplete: true,
+    outsidePrefix: [],
+    programs,
+  };
+  const settled = programs.names.length > 0 ? { ...workspace, cmake: plain } : workspace;
   const changed = Object.keys(logic).filter((name) => !isProgram(name));
+  const names = changed.map((name) => `unfollowed:${name}` as const);
   if (!isAsked && changed.length === 0) return settled;
 
   const follows = isAsked || project.detection !== undefined;
@@ -64,33 +79,29 @@ export async function followTree(workspace: Workspace, options: BuildOptions): P
     if (!(error instanceof InputError) || (follows && toolchain)) throw error;
     if (isAsked || isNear)
       throw new InputError(`only its own CMake can say how this tree builds, but ${error.message}`);
-    complain(
-      workspace,
-      options,
-      `this tree's build logic is not that of libclc ${project.release!.name} ('${changed.join("', '")}'), and clcforge cannot tell whether that changes a command: ${error.message}`,
-    );
-    return { ...workspace, ...finding("unknown", []) };
+    const message = `this tree's build logic is not that of libclc ${project.release!.name} ('${changed.join("', '")}'), and clcforge cannot tell whether that changes a command: ${error.message}`;
+    return { ...workspace, cmake: { ...plain, status: "unknown", concern: { names, message } } };
   }
 
-  const { differences, isComplete } = answer;
+  const { differences, isComplete, outsidePrefix } = answer;
   if (follows) {
     const derived = amended(project, answer.description!);
     // A mistyped target would otherwise get a summary with none of its differences.
     if (options.targets?.length) selectTargets(derived.targets, options.targets);
     const phrases = ofRequested(derived, options, differences);
-    if (phrases.length > 0) workspace.note(`following this tree's CMake: ${inOneLine(phrases)}`);
+    if (phrases.length > 0) workspace.notices.note(`following this tree's CMake: ${inOneLine(phrases)}`);
     return {
       ...workspace,
       project: isNear ? { ...derived, release: undefined } : derived,
-      ...finding("followed", differences, isComplete),
+      cmake: { ...plain, differences, isComplete, outsidePrefix },
     };
   }
   const phrases = ofRequested(project, options, differences);
-  if (phrases.length === 0) return settled;
-  complain(
-    workspace,
-    options,
-    `the build follows '${description}', but this tree's CMake differs from it: ${inOneLine(phrases)}. To follow the tree, pass --from-cmake. To keep both, have the description extend what 'clcforge describe' writes. To accept the difference, ${reviewing(changedLogic(project.tree, project.release!))}`,
-  );
-  return { ...workspace, ...finding("differs", differences) };
+  if (phrases.length === 0)
+    return outsidePrefix.length > 0 ? { ...workspace, cmake: { ...plain, outsidePrefix } } : settled;
+  const message = `the build follows '${description}', but this tree's CMake differs from it: ${inOneLine(phrases)}. To follow the tree, pass --from-cmake. To keep both, have the description extend what 'clcforge describe' writes. If the difference is meant, ${reviewing(changedLogic(project.tree, project.release!))}`;
+  return {
+    ...workspace,
+    cmake: { ...plain, status: "differs", differences, outsidePrefix, concern: { names, message } },
+  };
 }

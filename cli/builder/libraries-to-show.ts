@@ -41,7 +41,7 @@ export async function withTreeBuilt<T>(
     const opened = await openWorkspace(given);
     const targets = given.targets?.length ? given.targets : [defaultTarget(opened.project, given)];
     if (!given.targets?.length && opened.project.targets.length > 1)
-      opened.note(`showing the target '${targets[0]}'; -t names another`);
+      opened.notices.note(`showing the target '${targets[0]}'; -t names another`);
     const [workspace, options] = [
       { ...opened, outputDir },
       { ...given, targets, verify: false },

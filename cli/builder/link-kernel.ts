@@ -1,15 +1,15 @@
 // Links a kernel with the builtins that it needs. llvm-link drops a linkonce_odr definition that nothing has used yet,
 // so libraries are offered again and again, until none has anything more to give.
 import { readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { requireReadable } from "../checks/validators.ts";
-import { OutputFolder } from "../delivery/publish.ts";
+import { writeNamedOutput } from "../disk/named-output.ts";
 import { FileView } from "../disk/file-view.ts";
 import { inTemporaryFolder } from "../disk/temporary.ts";
 import { demangle } from "../formats/demangle.ts";
 import { type LibraryFile, readLibraryFile } from "../formats/library.ts";
 import { cacheFolder, Store } from "../store/store.ts";
-import { BuildError, InputError } from "../support/errors.ts";
+import { BuildError, errorMessage, InputError } from "../support/errors.ts";
 import { runProgram } from "../support/run-program.ts";
 import { findLlvm } from "../toolchain/discover.ts";
 import { Prober } from "../toolchain/probe.ts";
@@ -191,7 +191,9 @@ export async function linkKernel(options: LinkOptions): Promise<LinkResult> {
       content = readFileSync(text);
       content = content.subarray(content.indexOf("\n") + 1);
     }
-    new OutputFolder(dirname(output), new FileView()).write(basename(output), content);
+    await writeNamedOutput(resolve(output), content).catch((error: unknown) => {
+      throw new BuildError(`cannot write '${output}' (${errorMessage(error)}); choose another file with -o`);
+    });
     return { output, used: [...used], unresolved };
   });
 }

@@ -10,7 +10,7 @@ import type { Project } from "../project/project.ts";
 import { findTarget } from "../project/targets.ts";
 import { InputError } from "../support/errors.ts";
 import { type Toolchain, translatorName } from "../toolchain/toolchain.ts";
-import type { CMakeFinding } from "./follow-tree.ts";
+import { type CMakeFinding, runsProgram } from "./follow-tree.ts";
 import type { BuildOptions } from "./options.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -48,10 +48,20 @@ function withoutFolders(word: string): string {
   );
 }
 
-function cmakeEntry({ status, differences, variables }: CMakeFinding, name: string): ManifestLibrary["cmake"] {
-  const phrases = phrasesOf(differences.filter(({ target = name }) => target === name));
-  if (status !== "unknown" && phrases.length + Object.keys(variables).length === 0) return undefined;
-  return { status, differences: phrases.map(withoutFolders), variables: withoutPlaces(variables) };
+function cmakeEntry(finding: CMakeFinding, library: RoutedLibrary): ManifestLibrary["cmake"] {
+  const { differences, variables, outsidePrefix } = finding;
+  const { name } = library.target;
+  const programs = runsProgram(library) ? finding.programs.names.map((program) => `a patched '${program}'`) : [];
+  const own = phrasesOf(differences.filter(({ target = name }) => target === name));
+  const isKnown = finding.status !== "unknown";
+  if (isKnown && [...own, ...programs, ...outsidePrefix, ...Object.keys(variables)].length === 0) return undefined;
+  const differs = programs.length > 0 || (finding.status === "differs" && own.length > 0);
+  return {
+    status: !isKnown ? "unknown" : differs ? "differs" : "followed",
+    differences: [...own.map(withoutFolders), ...programs],
+    variables: withoutPlaces(variables),
+    outsidePrefix: outsidePrefix.length > 0 ? [...outsidePrefix] : undefined,
+  };
 }
 
 function withoutPlaces(variables: Readonly<Record<string, string>>): Record<string, string> {
@@ -63,7 +73,7 @@ function withoutPlaces(variables: Readonly<Record<string, string>>): Record<stri
 }
 
 export async function libraryEntry(
-  { project, cmake }: Workspace,
+  { project, cmake, notices }: Workspace,
   toolchain: Toolchain,
   options: BuildOptions,
   library: RoutedLibrary,
@@ -87,11 +97,13 @@ export async function libraryEntry(
       llvmSpirv: translator?.text,
     },
     policy: libraryPolicy({ options: { ...options, verify }, library }),
-    cmake: cmake && cmakeEntry(cmake, target.name),
+    cmake: cmake && cmakeEntry(cmake, library),
+    accepted: notices.accepted.length > 0 ? notices.accepted : undefined,
     options: {
       spirvRoute: route,
       runtimeSubnormal,
       incremental,
+      asPublished: options.asPublished || undefined,
       verify,
       clangArgs: clangArgs.map(withoutFolders),
       optArgs: optArgs.map(withoutFolders),

@@ -7,7 +7,7 @@ import { type BuildOptions, defaults } from "./options.ts";
 import type { Workspace } from "./workspace.ts";
 
 export async function openRemote(
-  { view, store, project, warn }: Workspace,
+  { view, store, project, notices }: Workspace,
   { graph: { mounts } }: Plan,
   options: BuildOptions,
 ): Promise<RemoteSession> {
@@ -16,7 +16,9 @@ export async function openRemote(
   const filesUnder = (folder: string): string[] =>
     (roots.includes(folder) ? project.tree : toolchain).filesUnder(folder);
   const session = new RemoteSession(options, {
-    ...{ store, warn, signal: options.signal },
+    store,
+    warn: (message) => notices.warn("remote", message),
+    signal: options.signal,
     sources: { view, mounts, roots, filesUnder, reads: toolReads },
     limits: { memory: options.memoryLimit ?? defaults.memoryLimit, seconds: options.timeLimit },
     secondsPerAction: defaults.timeLimit + (options.timeLimit ?? defaults.timeLimit),

@@ -23,8 +23,12 @@ export interface PlanningOptions extends ProjectOptions, ToolchainOptions {
   readonly variables?: Readonly<Record<string, string>>;
   /** `false` leaves out the checks. */
   readonly verify?: boolean;
-  /** Fail where the tree, a borrowed check or a layout's consumer would only be warned of. */
+  /** Make every warning of clcforge's an error. */
   readonly strict?: boolean;
+  /** The names of findings that are meant, such as `unresolved:__clc_helper` or `unlisted`. */
+  readonly accept?: readonly string[];
+  /** Leave the sources' known defects unmended, so that each library equals upstream's. */
+  readonly asPublished?: boolean;
   readonly signal?: AbortSignal;
   readonly onEvent?: (event: BuildEvent) => void;
 }

@@ -1,6 +1,7 @@
 // Keeps what a build writes apart from what it reads.
 import { basename, dirname, join } from "node:path";
 import { manifestName, pathsIn, readManifestIn } from "../delivery/manifest.ts";
+import { unfinishedFolder } from "../delivery/unfinished.ts";
 import { FileView } from "../disk/file-view.ts";
 import { realPathOf } from "../disk/mounts.ts";
 import { entryOf, isWithin, realPlace } from "../disk/paths.ts";
@@ -18,7 +19,12 @@ const exported = ["out", "text", "src", "config", "llvm", "plan.json", "build.ni
 function namesWritten(view: FileView, folder: string): Set<string> {
   const { manifest } = readManifestIn(view, folder);
   const isExport = view.isFile(join(folder, mountsFile));
-  return new Set([manifestName, ...(manifest ? pathsIn(manifest) : []), ...(isExport ? exported : [])]);
+  return new Set([
+    manifestName,
+    unfinishedFolder,
+    ...(manifest ? pathsIn(manifest) : []),
+    ...(isExport ? exported : []),
+  ]);
 }
 
 export function writtenTo(view: FileView, outputDir: string, store: Store): Written {

@@ -1,46 +1,65 @@
-// Which entries of an output folder's manifest are this project's.
+// Which entries of an output folder's manifest are this project's, and so may be removed once it no longer makes them.
 //
-// A manifest names no place, so that equal builds give equal manifests: it knows a project by its "name", or else by a
-// digest of its descriptions. That changes with every edit, so the cache remembers the labels that the project at one
-// place has had in one folder. Without that memory its earlier files count as another's, and stay.
+// A manifest names no place, so that equal builds give equal manifests, and two trees can have the same description. So
+// the cache remembers from which place each file of a folder came. A file that it does not know stays, unless the manifest
+// gives it this project's "name".
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { ManifestLibrary } from "../delivery/manifest.ts";
+import { isDeepStrictEqual } from "node:util";
+import type { ManifestFile, ManifestLibrary } from "../delivery/manifest.ts";
 import type { Owner } from "../delivery/revision.ts";
 import { realPlace } from "../disk/paths.ts";
 import type { Plan } from "../plan/plan.ts";
 import { lookUpTarget } from "../project/targets.ts";
-import type { Store } from "../store/store.ts";
 import { type Digest, digestOf } from "../support/digest.ts";
-import { defaults, type PlanningOptions } from "./options.ts";
+import type { PlanningOptions } from "./options.ts";
 import type { Workspace } from "./workspace.ts";
 
-const labelsKept = 16;
+/** A tree, and the description that `--config` named for it. */
+type Place = readonly string[];
 
-function memoryKey({ source = ".", bundled, config, outputDir = defaults.outputDir }: PlanningOptions): Digest {
-  const places = [bundled ? undefined : source, config, outputDir].map((path) => path && realPlace(resolve(path)));
-  return digestOf(JSON.stringify(["labels", places]));
-}
+/** By path under the output folder: the file's digest, and the place that it came from. */
+type Origins = Record<string, { readonly sha256: string; readonly place: Place }>;
 
-export function earlierLabels(store: Store, options: PlanningOptions): string[] {
-  return store.readRecord<string[]>(memoryKey(options)) ?? [];
-}
+export class Ownership implements Owner {
+  readonly label: string;
+  readonly stillMakes: Owner["stillMakes"];
+  readonly #name: string | undefined;
+  readonly #place: Place;
+  readonly #key: Digest;
+  readonly #store: Workspace["store"];
+  /** As they were before this build. */
+  readonly #origins: Origins;
 
-export function rememberLabels(store: Store, options: PlanningOptions, { labels }: Owner): void {
-  store.writeRecord(memoryKey(options), labels.slice(0, labelsKept));
-}
+  constructor(workspace: Workspace, plan: Plan, { config }: PlanningOptions, headers: Iterable<string>) {
+    const { project, cmake, store, outputDir } = workspace;
+    const data = project.descriptions.filter(({ isDerived }) => !isDerived).map((file) => file.data);
+    this.#name = data.at(-1)!.name;
+    this.label = this.#name ?? digestOf(JSON.stringify([data, [...headers]])).slice(0, 16);
+    this.#place = config === undefined ? [project.root] : [project.root, realPlace(resolve(config))];
+    this.#key = digestOf(JSON.stringify(["origins", realPlace(outputDir)]));
+    this.#store = store;
+    this.#origins = store.readRecord<Origins>(this.#key) ?? {};
+    const planned = plan.libraries.map(({ library }) => library);
+    this.stillMakes = ({ name, target }: ManifestLibrary): boolean =>
+      planned.some((library) => library.target.name === target)
+        ? planned.some((library) => library.name === name)
+        : cmake?.isComplete === false || lookUpTarget(project.targets, target)?.name === target;
+  }
 
-export function ownerOf(
-  { project, cmake }: Workspace,
-  plan: Plan,
-  headers: Iterable<string>,
-  earlier: readonly string[],
-): Owner {
-  const data = project.descriptions.filter(({ isDerived }) => !isDerived).map((file) => file.data);
-  const label = data.at(-1)!.name ?? digestOf(JSON.stringify([data, [...headers]])).slice(0, 16);
-  const planned = plan.libraries.map(({ library }) => library);
-  const stillMakes = ({ name, target }: ManifestLibrary): boolean =>
-    planned.some((library) => library.target.name === target)
-      ? planned.some((library) => library.name === name)
-      : cmake?.isComplete === false || lookUpTarget(project.targets, target)?.name === target;
-  return { label, labels: [...new Set([label, ...earlier])], stillMakes };
+  owns({ path, sha256 }: ManifestFile, project: string | undefined): boolean {
+    const origin = Object.hasOwn(this.#origins, path) ? this.#origins[path] : undefined;
+    const place = origin?.sha256 === sha256 ? origin.place : undefined;
+    if (isDeepStrictEqual(place, this.#place)) return true;
+    // A place that is gone may be where this very project lay before it was moved.
+    return project !== undefined && project === this.#name && !place?.every((each) => existsSync(each));
+  }
+
+  remember(files: readonly ManifestFile[]): void {
+    // Read anew, since other builds may share the folder.
+    const earlier = this.#store.readRecord<Origins>(this.#key) ?? {};
+    const own = Object.fromEntries(files.map(({ path, sha256 }) => [path, { sha256, place: this.#place }]));
+    const origins = { ...earlier, ...own };
+    if (!isDeepStrictEqual(origins, earlier)) this.#store.writeRecord(this.#key, origins);
+  }
 }

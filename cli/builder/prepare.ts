@@ -2,7 +2,7 @@
 import type { KnownDigests } from "../disk/file-view.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Selection } from "../plan/selection.ts";
-import { unlistedSourceWarnings } from "../project/unlisted.ts";
+import { unlistedSources } from "../project/unlisted.ts";
 import { type Digest, digestOf } from "../support/digest.ts";
 import type { BuildEvent } from "./events.ts";
 import { KeptBuild } from "./kept-build.ts";
@@ -24,12 +24,15 @@ export function digestsKey({ project, outputDir }: Workspace): Digest {
 
 async function openAndPlan(options: BuildOptions): Promise<Prepared> {
   const workspace = await openWorkspace(options);
-  const { view, store, project } = workspace;
+  const { view, store, project, notices } = workspace;
   view.remember(store.readRecord<KnownDigests>(digestsKey(workspace)) ?? {});
   const plan = await planIn(workspace, options);
   // Where CMake names other sources than the lists do, a file that no list names is no oversight.
-  if (!workspace.cmake?.differences.length)
-    unlistedSourceWarnings(project, { ...options, llvm: plan.selection.toolchain.version }).forEach(workspace.warn);
+  if (!workspace.cmake?.differences.length) {
+    for (const { name, message } of unlistedSources(project, { ...options, llvm: plan.selection.toolchain.version }))
+      notices.warn(`unlisted:${name}`, message);
+  }
+  notices.raise();
   return { workspace, plan };
 }
 

@@ -13,7 +13,7 @@ import type { Workspace } from "./workspace.ts";
 
 /** Call it before the build, and what it gives afterwards. */
 export async function watchReplacements(
-  { outputDir, note, warn }: Workspace,
+  { outputDir, notices: { note, warn } }: Workspace,
   { libraries, selection: { toolchain } }: Plan & { selection: Selection },
 ): Promise<(outputs: readonly BuildOutput[]) => Promise<LibraryChange[]>> {
   const earlier = new Map<string, Buffer | undefined>();
@@ -37,7 +37,7 @@ export async function watchReplacements(
       } catch (error) {
         // The library is delivered by now, and is none the worse.
         if (!(error instanceof InputError)) throw error;
-        warn(`'${path}' was not compared: ${error.message.replace(/; name LLVM .*/, "")}`);
+        warn("uncompared", `'${path}' was not compared: ${error.message.replace(/; name LLVM .*/, "")}`);
       }
     }
     return changes;

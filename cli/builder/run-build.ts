@@ -1,9 +1,12 @@
 // A build that has work to look for: plan it, execute the plan, and remember what the next one can use.
+import { join } from "node:path";
+import { unfinishedFolder } from "../delivery/unfinished.ts";
+import { stampOf } from "../disk/stamp.ts";
 import type { Digest } from "../support/digest.ts";
 import { InterruptedError } from "../support/errors.ts";
 import { type ActionEnd, type BuildEvent, BuildFailedError, type BuildResult, type RemoteCounts } from "./events.ts";
 import { execute } from "./execute.ts";
-import { recordFailure } from "./failure-record.ts";
+import { FailureRecord } from "./failure-record.ts";
 import type { BuildOptions } from "./options.ts";
 import { digestsKey, prepare } from "./prepare.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -11,16 +14,17 @@ import type { Snapshot } from "./snapshot.ts";
 /** `snapshotKey` files the answer, should there be nothing to do. */
 export async function runBuild(request: BuildOptions, snapshotKey: Digest): Promise<BuildResult> {
   if (request.signal?.aborted) throw new InterruptedError();
-  let undelivered: Set<string> | undefined;
+  const record = new FailureRecord(request);
   const onEvent = (event: BuildEvent): void => {
-    if (event.type === "planned") undelivered = new Set(event.libraries.map(({ name }) => name));
-    if (event.type === "library" && event.delivered) undelivered!.delete(event.name);
+    record.observe(event);
     request.onEvent?.(event);
   };
   try {
-    return await planAndExecute({ ...request, onEvent }, snapshotKey);
+    const result = await planAndExecute({ ...request, onEvent }, snapshotKey);
+    record.succeed();
+    return result;
   } catch (error) {
-    if (!request.signal?.aborted) await recordFailure(request, undelivered);
+    await record.fail();
     throw error;
   }
 }
@@ -59,6 +63,11 @@ async function planAndExecute(request: BuildOptions, snapshotKey: Digest): Promi
   const missing = plan.libraries.filter((_, index) => !delivered[index]).map(({ library }) => `'${library.name}'`);
   if (missing.length > 0) throw new BuildFailedError(`not built: ${missing.join(", ")}`, result, failures);
   const stamps = actions.run === 0 && !options.crossCheck && !options.diff && !kept && view.stamps();
-  if (stamps) store.writeRecord(snapshotKey, { stamps, events: lasting, result } satisfies Snapshot);
+  if (stamps) {
+    // Only a real build takes away the marks that a killed one has left.
+    stamps[join(workspace.outputDir, unfinishedFolder)] = stampOf(undefined);
+    store.writeRecord(snapshotKey, { stamps, events: lasting, result } satisfies Snapshot);
+  }
+  workspace.notices.raise();
   return result;
 }

@@ -128,7 +128,7 @@ export async function testValues(given: TestOptions): Promise<TestResult> {
   };
   const options = { ...given, onEvent };
   const place = kit?.place ?? (await placeFor(options));
-  if (place.consumer) onEvent({ type: "note", message: place.consumer.scope() });
+  if (place.consumer) onEvent({ type: "note", message: place.consumer.scope });
   const test = (candidate: Candidate, inspect?: (functions: Functions) => void): Promise<TestedLibrary> =>
     withLibrary(candidate, place.consumer, options, async ({ bench, subject, functions }) => {
       inspect?.(functions);
@@ -190,7 +190,7 @@ export async function runCalls(texts: readonly string[], options: RunOptions): P
   const { subnormals = "flush" } = options;
   const written = texts.map(readCall);
   const place = await placeFor(options);
-  if (place.consumer) options.onEvent?.({ type: "note", message: place.consumer.scope() });
+  if (place.consumer) options.onEvent?.({ type: "note", message: place.consumer.scope });
   const calls: RunCall[] = [];
   const known: Functions[] = [];
   const building = buildingOnlyChosen({ ...options, filter: written.map(({ family }) => family) }, place.consumer);

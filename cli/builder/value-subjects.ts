@@ -21,6 +21,7 @@ import type { Consumer, Subject, Workbench } from "../values/place.ts";
 import { type Rules } from "../values/table.ts";
 import type { BuildOutput } from "./events.ts";
 import { execute } from "./execute.ts";
+import { Notices } from "./notices.ts";
 import type { BuildOptions } from "./options.ts";
 import { prepare } from "./prepare.ts";
 import { withWorkbench } from "./workbench.ts";
@@ -50,6 +51,7 @@ const needingSource = {
   release: "--release",
   bundled: "--bundled",
   inlining: "--inlining",
+  asPublished: "--as-published",
   variables: "--set",
   fromCmake: "--from-cmake",
   cmakeVariables: "-D",
@@ -58,18 +60,26 @@ const needingSource = {
 
 const isModule = (bytes: Uint8Array): boolean => isBitcode(bytes) || isSpirv(bytes);
 
+export function isLibraryFile(source: string | undefined): source is string {
+  return source !== undefined && (new FileView().isFile(source) || /\.(bc|spv)$/.test(source));
+}
+
+export function refuseSourceOptions(file: string, options: BuildOptions): void {
+  const misplaced = Object.entries(needingSource).find(([key]) => options[key as keyof BuildOptions] !== undefined);
+  if (misplaced)
+    throw new InputError(
+      `${misplaced[1]} is for a source, and '${file}' is taken as a library; leave it out, or name the source tree instead`,
+    );
+}
+
 /** `options.source` may be a library's file. */
 export async function withCandidates<T>(
   options: BuildOptions,
   work: (candidates: Candidate[]) => Promise<T>,
 ): Promise<T> {
   const { source } = options;
-  if (source !== undefined && (new FileView().isFile(source) || /\.(bc|spv)$/.test(source))) {
-    const misplaced = Object.entries(needingSource).find(([key]) => options[key as keyof BuildOptions] !== undefined);
-    if (misplaced)
-      throw new InputError(
-        `${misplaced[1]} is for a source, and '${source}' is taken as a library; leave it out, or name the source tree instead`,
-      );
+  if (isLibraryFile(source)) {
+    refuseSourceOptions(source, options);
     return work([{ name: source, path: source }]);
   }
   // The checks would keep a library with a gap from having the rest of its values tested.
@@ -168,7 +178,8 @@ export async function withLibrary<T>(
   const file = await readLibraryFile(path);
   if (file.format === "archive")
     throw new InputError(`'${name}' is an archive; test the .bc or .spv file that is linked from it`);
-  const store = new Store(cacheFolder(options.cacheDir), (message) => options.onEvent?.({ type: "warning", message }));
+  const notices = new Notices(options);
+  const store = new Store(cacheFolder(options.cacheDir), (message) => notices.warn("cache", message));
   const translates = file.format === "spirv" && !consumer;
   const toolchain = await toolchainFor(
     file,
@@ -185,7 +196,9 @@ export async function withLibrary<T>(
       const names = bitcode.file.exports.flatMap(({ name, kind }) => (kind === "variable" ? [] : name));
       const subject = { original, bitcode, constants: values.constants ?? {} };
       const functions = consumer?.functions(values.functions) ?? new Functions(names, values.functions, values.names);
-      return work({ bench, subject, functions });
+      const result = await work({ bench, subject, functions });
+      notices.raise();
+      return result;
     },
   );
 }

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { FileView } from "../disk/file-view.ts";
 import { idleEdits } from "../plan/idle-edits.ts";
-import { honouredSpelling } from "../plan/inlining.ts";
+import { hasOldMarker } from "../plan/mend-steps.ts";
 import { type Plan, planBuild } from "../plan/plan.ts";
 import { select, type Selection } from "../plan/selection.ts";
 import { openProject, type Project } from "../project/project.ts";
@@ -10,7 +10,8 @@ import { cacheFolder, Store } from "../store/store.ts";
 import { InputError } from "../support/errors.ts";
 import { Prober } from "../toolchain/probe.ts";
 import { translatorName } from "../toolchain/toolchain.ts";
-import { type CMakeFinding, followTree } from "./follow-tree.ts";
+import { type CMakeFinding, followTree, unfollowed } from "./follow-tree.ts";
+import { Notices } from "./notices.ts";
 import { type BuildOptions, defaults, type PlanningOptions } from "./options.ts";
 import { ownWork, writtenTo } from "./output-guard.ts";
 import { roundOf } from "./round.ts";
@@ -23,38 +24,42 @@ export interface Workspace {
   /** Present if the tree's own CMake had a say, or should have had. */
   readonly cmake?: CMakeFinding;
   readonly outputDir: string;
-  /** These say each message once. */
-  readonly note: (message: string) => void;
-  readonly warn: (message: string) => void;
+  readonly notices: Notices;
 }
 
 /** With the project as its descriptions have it, whatever its CMake says. `afresh` passes over the tree's own. */
 export function openDescribed(options: BuildOptions & { afresh?: boolean }): Workspace {
-  const said = new Set<string>();
-  const once = (type: "note" | "warning") => (message: string) => {
-    if (!said.has(message)) options.onEvent?.({ type, message });
-    said.add(message);
-  };
-  const [note, warn] = [once("note"), once("warning")];
+  const notices = new Notices(options);
   if (options.outputDir === "") throw new InputError("-o is empty; name a folder, or leave the option out");
   const view = new FileView();
-  const store = new Store(cacheFolder(options.cacheDir), warn);
+  const store = new Store(cacheFolder(options.cacheDir), (message) => notices.warn("cache", message));
   const outputDir = resolve(options.outputDir ?? defaults.outputDir);
   roundOf(options.signal)?.follow(view, () => ownWork(outputDir, store));
   const project = openProject(view, options, writtenTo(view, outputDir, store));
-  return { view, store, prober: new Prober(view, store, options.signal, options.jobs), project, outputDir, note, warn };
+  notices.accept(project.descriptions.flatMap(({ data }) => data.accept ?? []));
+  return { view, store, prober: new Prober(view, store, options.signal, options.jobs), project, outputDir, notices };
 }
 
 export async function openWorkspace(options: BuildOptions): Promise<Workspace> {
   return followTree(openDescribed(options), options);
 }
 
+/** For a command that delivers nothing, and so can go on with a patch that was not followed. */
+export async function openToRead(options: BuildOptions): Promise<Workspace> {
+  const workspace = await openWorkspace(options);
+  for (const concern of unfollowed(workspace.cmake)) workspace.notices.warnOf(concern);
+  workspace.notices.raise();
+  return workspace;
+}
+
 export async function planIn(
-  { prober, project, note, warn }: Workspace,
+  { prober, project, cmake, notices }: Workspace,
   options: PlanningOptions,
 ): Promise<Plan & { selection: Selection }> {
   const selection = await select(prober, project, options);
   const { toolchain, libraries } = selection;
+  for (const concern of unfollowed(cmake, libraries)) notices.refuse(concern);
+  notices.raise();
   const routes = new Set(libraries.map(({ route }) => route));
   const tools = [
     `LLVM ${toolchain.version.text} (${toolchain.clang})`,
@@ -63,17 +68,20 @@ export async function planIn(
   ];
   const subject = project.release ? `libclc ${project.release.name}` : project.root;
   options.onEvent?.({ type: "note", message: `${subject} with ${tools.join(" and ")}` });
-  const plan = await planBuild(project, selection, { ...options, verify: options.verify ?? true }, warn);
+  const planning = { ...options, verify: options.verify ?? true, accept: notices.accepted };
+  const plan = await planBuild(project, selection, planning, notices.warn);
   for (const { message, servesOthers } of idleEdits(project, plan, { ...options, llvm: toolchain.version })) {
     // In a project's own description, it is usual that some flags are for other targets.
-    if (!servesOthers) warn(message);
-    else if (options.config !== undefined) note(message);
+    if (!servesOthers) notices.warn("noEffect", message);
+    else if (options.config !== undefined) notices.note(message);
   }
-  const isMarked = plan.libraries.some(({ objects }) => objects.some(({ policy }) => policy === "clspv"));
-  if (isMarked && (await honouredSpelling(toolchain)) === "assume")
-    note(
+  const objects = plan.libraries.flatMap((library) => library.objects);
+  if (options.asPublished && (await hasOldMarker({ probed: toolchain }, objects)))
+    notices.warn(
+      "oldMarker",
       `clang ${toolchain.version.major} writes the clspv marker only as an attribute, which clspv has not read since May 2024; ` +
-        "the clspv-* layouts of 'clcforge install' add the metadata that it reads",
+        "leave out --as-published, or install with a clspv-* layout, which adds the metadata that it reads",
     );
+  notices.raise();
   return { ...plan, selection };
 }

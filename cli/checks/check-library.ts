@@ -3,6 +3,7 @@ import { demangle, familyOf, isMangled } from "../formats/demangle.ts";
 import { bodiesOf, type LibraryFile } from "../formats/library.ts";
 import { assumes } from "../formats/marker.ts";
 import type { Module, ModuleSymbol } from "../formats/module.ts";
+import { callCycles } from "./cycles.ts";
 import type { CheckName, Expectations, Finding, SymbolCheck } from "./expectations.ts";
 import { neederFinder } from "./needed-by.ts";
 import { matcher } from "./patterns.ts";
@@ -34,6 +35,8 @@ export function checkLibrary(library: LibraryFile, expected: Expectations): Find
     ),
     mangled: expected.mangled ? failing(builtins, ({ name }) => isMangled(name), "is not overloadable") : [],
     opNames: expected.opNames && library.format === "spirv" ? checkOpNames(builtins) : [],
+    cycles: expected.callsBack ? callCycles(library) : [],
+    spirvForbidden: checkForbidden(library, expected),
   };
   for (const check of Object.keys(faults) as SymbolCheck[]) {
     const isKnown = matcher(expected.knownDefects?.[check]);
@@ -47,7 +50,7 @@ export function wholeFinding(check: CheckName, message: string): Finding {
 }
 
 function checkTarget(module: Module, expected: Expectations): Finding[] {
-  const { triple, pointerBits, spirvVersion, spirvCapabilities = [], spirvExtensions = [] } = module;
+  const { triple, pointerBits, spirvVersion } = module;
   const findings: Finding[] = [];
   if (expected.triple && triple !== undefined && normalTriple(triple) !== normalTriple(expected.triple)) {
     findings.push(wholeFinding("triple", `its triple is '${triple}', not '${expected.triple}'`));
@@ -59,11 +62,19 @@ function checkTarget(module: Module, expected: Expectations): Finding[] {
   if (expected.spirvVersion && spirvVersion && Number(spirvVersion) > Number(expected.spirvVersion)) {
     findings.push(wholeFinding("spirvVersion", `it is SPIR-V ${spirvVersion}, newer than ${expected.spirvVersion}`));
   }
-  for (const [kind, names] of Object.entries({ capability: spirvCapabilities, extension: spirvExtensions })) {
-    for (const name of names.filter(matcher(expected.spirvForbidden)))
-      findings.push(wholeFinding("spirvForbidden", `it declares the ${kind} ${name}, which is forbidden`));
-  }
   return findings;
+}
+
+function checkForbidden({ modules }: LibraryFile, { spirvForbidden }: Expectations): Fault[] {
+  const declared = {
+    capability: modules.flatMap(({ spirvCapabilities = [] }) => spirvCapabilities),
+    extension: modules.flatMap(({ spirvExtensions = [] }) => spirvExtensions),
+  };
+  return Object.entries(declared).flatMap(([kind, names]) =>
+    [...new Set(names)]
+      .filter(matcher(spirvForbidden))
+      .map((name) => ({ symbol: name, message: `it declares the ${kind} ${name}, which its consumer cannot take` })),
+  );
 }
 
 // Clang fills in a triple's empty parts with "unknown", the vendor too when it is left out.

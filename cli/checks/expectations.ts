@@ -1,22 +1,12 @@
 // What a library is held to, and what is reported when it falls short. docs/checks.md explains each field.
+import type { libraryChecks, symbolChecks } from "../support/finding-names.ts";
 import type { CoverageRecord } from "./coverage.ts";
 
-export type SymbolCheck = "unresolved" | "exports" | "inlining" | "marker" | "linkage" | "mangled" | "opNames";
-export type CheckName =
-  | SymbolCheck
-  | "valid"
-  | "empty"
-  | "format"
-  | "triple"
-  | "pointerBits"
-  | "spirvVersion"
-  | "spirvForbidden"
-  | "dataLayout"
-  | "overloads"
-  | "headers";
+export type SymbolCheck = (typeof symbolChecks)[number];
+export type CheckName = (typeof libraryChecks)[number];
 
 export interface Expectations {
-  /** Whether a build only warns of a promise that is not kept. */
+  /** The lists of names here were written for another release or target, so what rests on them only warns. */
   advisory?: boolean;
   format?: "bitcode" | "spirv" | "archive";
   triple?: string;
@@ -38,6 +28,7 @@ export interface Expectations {
   /** What this target had in that release, and whether the description leaves the choice of sources to the tree. */
   released?: { coverage: CoverageRecord; hasAllSources: boolean };
   opNames?: boolean;
+  callsBack?: boolean;
   knownDefects?: Partial<Record<SymbolCheck, readonly string[]>>;
 }
 

@@ -29,7 +29,7 @@ export function checkOverloads(library: LibraryFile, expected: Expectations): Ga
   const releasedOverloads = recordReader(released?.coverage ?? { without: [], lacking: {} });
   // Where the release has no record of this target, any gap may be its own.
   const isByRelease = release !== undefined && (released !== undefined || level === undefined);
-  const isError = !advisory && (level ?? (release ? "error" : "warn")) === "error";
+  const isError = !(advisory && release) && (level ?? (release ? "error" : "warn")) === "error";
 
   for (const family of overloadedBuiltins) {
     const isGone = !coverage.exports(family);

@@ -17,6 +17,9 @@ const nextSteps: Partial<Record<CheckName, string>> = {
   mangled: "declare it overloadable, or list it under checks.helpers",
   opNames: "do not strip the module's debug instructions",
   spirvForbidden: "turn its extension off under spirv.extensions, or change the sources that need it",
+  cycles: "compute it without that call or instruction",
+  codeObject: "compile it with -Xclang -mcode-object-version=none",
+  backEnd: "a kernel that calls it stops the compiler",
 };
 
 /** One line for a family's overloads, the first few families of each check, and the names of the rest. */

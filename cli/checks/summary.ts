@@ -2,6 +2,7 @@
 import { demangle, familyOf } from "../formats/demangle.ts";
 import { bodiesOf, type LibraryFile } from "../formats/library.ts";
 import { isIntrinsic, type ModuleSymbol } from "../formats/module.ts";
+import { pinnedCodeObjectVersion } from "./code-object.ts";
 import { matcher } from "./patterns.ts";
 import { type Sizes, sizesOf } from "./sizes.ts";
 
@@ -28,6 +29,8 @@ export interface LibrarySummary {
   spirvVersion?: string;
   spirvCapabilities?: string[];
   spirvExtensions?: string[];
+  /** Of a library for AMD's GPUs that links only with kernels of this code object version. */
+  codeObjectVersion?: number;
   families: { family: string; exports: ExportSummary[] }[];
   imports: (NamedSymbol & { family: string })[];
   intrinsics: string[];
@@ -67,6 +70,7 @@ export function summarise(library: LibraryFile, filter: readonly string[] = [], 
     spirvVersion: versions.sort().at(-1),
     spirvCapabilities: versions.length > 0 ? capabilities : undefined,
     spirvExtensions: extensions.length > 0 ? extensions : undefined,
+    codeObjectVersion: pinnedCodeObjectVersion(library),
     families: [...families].sort(([a], [b]) => byText(a, b)).map(([family, exports]) => ({ family, exports })),
     imports: selected(library.imports).map(({ name }) => ({ name, signature: demangle(name), family: familyOf(name) })),
     intrinsics: distinct(

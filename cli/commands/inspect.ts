@@ -24,12 +24,13 @@ function counted(families: readonly string[]): string {
 
 function describe(summary: LibrarySummary, isFiltered: boolean): string {
   const { file, format, size, members, targets, producers, families, imports, intrinsics } = summary;
-  const { spirvCapabilities, spirvExtensions } = summary;
+  const { spirvCapabilities, spirvExtensions, codeObjectVersion } = summary;
   const exports = families.flatMap(({ family, exports }) => exports.map((each) => ({ ...each, family })));
   const facts = [
     ["File:", `${file} (${format}${members === undefined ? "" : ` of ${members} members`}, ${size} bytes)`],
     ["Target:", targets.join("; ")],
     ["Producer:", producers.join("; ")],
+    ...(codeObjectVersion ? [["Pinned:", `code object version ${codeObjectVersion}`]] : []),
     ...Object.entries({ "Capabilities:": spirvCapabilities, "Extensions:": spirvExtensions }).flatMap(
       ([label, names]) => (spirvCapabilities ? [[label, names?.join(", ") || "none"]] : []),
     ),

@@ -72,7 +72,8 @@ export function withProject(command: Command): Command {
     .option("--release <name>", "the libclc release that the tree is")
     .option("--from-cmake", "follow the tree's own CMake, even if it is a known release's")
     .option("-D, --define <name=value>", "a variable for the tree's CMake; implies --from-cmake", parseDefinition)
-    .option("--strict", "fail on a warning about a patched tree, its checks or a layout");
+    .option("--strict", "make every warning an error")
+    .option("--accept <finding>", "go on despite this finding, as an error names it", repeated);
 }
 
 export function withResult(command: Command): Command {
@@ -82,6 +83,7 @@ export function withResult(command: Command): Command {
     .option("-t, --target <name>", "a target, a list with , or ;, or all (the default)", repeated)
     .option("--inlining <policy>", "always, never, default, clspv, or __attribute__((...))", parsePolicy)
     .addOption(route.choices(["translator", "backend"] satisfies SpirvRoute[]))
+    .option("--as-published", "leave known defects unmended, and give upstream's exact library")
     .option("--runtime-subnormal", "leave the choice of subnormal support to the final link")
     .option("--set <name=value>", "set a variable of the description", parseAssignment)
     .option("--clang-arg <arg>", "one more argument for each compile", repeated)
@@ -104,8 +106,11 @@ export function withCommon(command: Command): Command {
 }
 
 /** Everything that decides which libraries are meant. */
-export function withPlanning(command: Command): Command {
-  command.argument("[source]", "a libclc tree, an llvm-project checkout, or a folder with a clcforge.json");
+export function withPlanning(
+  command: Command,
+  source = "a libclc tree, an llvm-project checkout, or a folder with a clcforge.json",
+): Command {
+  command.argument("[source]", source);
   return withCommon(withTools(withResult(withProject(command))));
 }
 

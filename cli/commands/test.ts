@@ -46,10 +46,12 @@ function runCommand(
     ...Object.entries({ ...single, inlining: typeof inlining === "object" ? inlining.attributes : inlining }),
     ...Object.entries(set).map(([name, value]) => ["set", `${name}=${value}`]),
     ...Object.entries(flags.define ?? {}).map(([name, value]) => ["define", `${name}=${value}`]),
+    ...(flags.accept ?? []).map((value) => ["accept", value]),
     ...(flags.clangArg ?? []).map((value) => ["clang-arg", value]),
     ...(flags.optArg ?? []).map((value) => ["opt-arg", value]),
   ];
   const switches = {
+    "as-published": flags.asPublished,
     bundled: flags.bundled,
     "from-cmake": flags.fromCmake,
     incremental: flags.incremental,

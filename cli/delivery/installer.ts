@@ -65,7 +65,7 @@ function withMetadata(data: Uint8Array, marker: string | undefined): Uint8Array 
   try {
     return marker ? withMarkerMetadata(data, marker) : data;
   } catch (error) {
-    // It is installed as it is. The layout's needs have told why that will not do.
+    // The layout's needs have refused such a file, so the user has accepted it as it is.
     if (error instanceof MalformedError) return data;
     throw error;
   }

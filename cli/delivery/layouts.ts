@@ -7,7 +7,7 @@ import { packageRoot } from "../support/package-root.ts";
 import { suggestion } from "../support/suggest.ts";
 
 const folder = join(packageRoot, "targets/layouts");
-const defaultLayout = "upstream";
+export const defaultLayout = "upstream";
 
 export type Layouts = ReadonlyMap<string, Layout>;
 

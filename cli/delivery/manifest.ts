@@ -41,12 +41,20 @@ const library = z.strictObject({
       status: z.enum(["followed", "differs", "unknown"]),
       differences: z.array(z.string()),
       variables: z.record(z.string(), z.string()),
+      /** The folders outside the prefix into which that CMake installs, and clcforge cannot. */
+      outsidePrefix: z.array(z.string()).optional(),
     })
     .optional(),
+  mends: z.array(z.strictObject({ name: z.string(), what: z.string() })).optional(),
+  /** The findings that its build was told to accept. An install accepts them too. */
+  accepted: z.array(z.string()).optional(),
+  /** Those that an install has accepted besides. It is a record only: the next install asks again. */
+  acceptedAtInstall: z.array(z.string()).optional(),
   options: z.strictObject({
     spirvRoute: z.string().optional(),
     runtimeSubnormal: z.boolean(),
     incremental: z.boolean(),
+    asPublished: z.literal(true).optional(),
     verify: z.boolean(),
     clangArgs: z.array(z.string()),
     optArgs: z.array(z.string()),

@@ -1,64 +1,85 @@
 // Holds the libraries of an install against what each layout says that its consumer needs.
 import { join } from "node:path";
-import { checkLibrary } from "../checks/check-library.ts";
+import { checkLibrary, wholeFinding } from "../checks/check-library.ts";
 import type { Expectations, Finding } from "../checks/expectations.ts";
+import { checkOverloads } from "../checks/overloads.ts";
 import { FileView } from "../disk/file-view.ts";
 import { type LibraryFile, readLibrary } from "../formats/library.ts";
 import { readingFile } from "../formats/malformed.ts";
 import { withMarkerMetadata } from "../formats/marker.ts";
 import { DescriptionFile } from "../project/description-file.ts";
-import type { Need, Placement } from "../project/install-schema.ts";
+import type { Layout, Need } from "../project/install-schema.ts";
 import { InputError } from "../support/errors.ts";
 import { packageRoot } from "../support/package-root.ts";
 import { suggestion } from "../support/suggest.ts";
 import { readVerified } from "./installer.ts";
-import type { Layouts } from "./layouts.ts";
 import type { ManifestLibrary } from "./manifest.ts";
-import { appliesTo, placementsOf } from "./placement.ts";
+import { appliesTo, isWithinMajors, placementsOf } from "./placement.ts";
 
-/** One line for each need that a library does not meet. `from` is the build's output folder. */
-export function unmetNeeds(layouts: Layouts, libraries: readonly ManifestLibrary[], from: string): string[] {
-  return [...layouts].flatMap(([name, layout]) => {
-    const filesByFault = new Map<string, string[]>();
-    for (const library of libraries) {
-      const placements = placementsOf(layout, library, libraries);
-      const needs = layout.needs?.filter((need) => placements.length > 0 && appliesTo(need, library)) ?? [];
-      for (const fault of faultsOf(library, needs, placements, from))
-        filesByFault.set(fault, [...(filesByFault.get(fault) ?? []), `'${library.files[0].path}'`]);
-    }
-    return Array.from(filesByFault, ([fault, files]) => {
-      const subject = files.length > 2 ? `${files[0]} and ${files.length - 1} more` : files.join(" and ");
-      return `the layout '${name}' does not fit ${subject}: ${fault}`;
-    });
-  });
+/** The findings of one check, against one need. */
+export interface UnmetNeed {
+  readonly findings: readonly Finding[];
+  readonly why?: string;
 }
 
-function faultsOf(
+/** `all` are the libraries that are installed with this one, and `from` is the build's output folder. */
+export function unmetByLibrary(
+  layout: Layout,
   library: ManifestLibrary,
-  needs: readonly Need[],
-  placements: readonly Placement[],
+  all: readonly ManifestLibrary[],
   from: string,
-): string[] {
-  const faults: string[] = [];
-  const major = parseInt(library.toolchain.llvm);
+): UnmetNeed[] {
+  const placements = placementsOf(layout, library, all);
+  const needs = layout.needs?.filter((need) => placements.length > 0 && appliesTo(need, library)) ?? [];
   const marker = placements.find(({ addMetadata }) => addMetadata)?.addMetadata;
+  const [own] = library.files;
+  return unmetNeeds(needs, parseInt(library.toolchain.llvm), () =>
+    readAsInstalled(readVerified(from, own), own.path, marker),
+  );
+}
+
+/** For a file as it lies, which no manifest describes. Its pointers' width tells which of a layout's targets it is. */
+export function unmetByFile({ needs = [] }: Layout, file: LibraryFile): UnmetNeed[] {
+  const { llvmMajor, pointerBits } = file.modules[0] ?? {};
+  const target = needs.find((need) => need.target !== undefined && need.pointerBits === pointerBits)?.target;
+  const own = needs.filter(
+    (need) => (need.target ?? target) === target && (llvmMajor === undefined || isWithinMajors(need.llvm, llvmMajor)),
+  );
+  return unmetNeeds(own, llvmMajor, () => file);
+}
+
+/** `major` is the LLVM that built the library, if that is known. `read` gives the library, or why it cannot be read. */
+export function unmetNeeds(
+  needs: readonly Need[],
+  major: number | undefined,
+  read: () => LibraryFile | string,
+): UnmetNeed[] {
+  const unmet: UnmetNeed[] = [];
   let file: LibraryFile | string | undefined;
   for (const { why, minLlvm = 0, family, ...own } of needs) {
-    const fail = (fault: string): void => void faults.push(why ? `${fault}; ${why}` : fault);
-    if (major < minLlvm) fail(`LLVM ${major} built it, not ${minLlvm} or newer`);
+    if (major !== undefined && major < minLlvm)
+      unmet.push({ why, findings: [wholeFinding("minLlvm", `LLVM ${major} built it, not ${minLlvm} or newer`)] });
     const expected = { ...familyChecks(family), ...own };
     if (Object.keys(expected).every((key) => key === "target" || key === "llvm")) continue;
-    file ??= readAsInstalled(readVerified(from, library.files[0]), library.files[0].path, marker);
-    if (typeof file === "string") return [...faults, file];
-    const findings = checkLibrary(file, { imports: ["*"], ...expected });
-    summarise(findings).forEach(fail);
+    file ??= read();
+    if (typeof file === "string") return [...unmet, { findings: [wholeFinding("unreadable", file)] }];
+    // Only a need that lists `gaps` says which overloads the consumer asks for.
+    const missing = expected.gaps ? checkOverloads(file, expected).warnings : [];
+    const findings = [...checkLibrary(file, { imports: ["*"], ...expected }), ...missing];
+    for (const check of new Set(findings.map((finding) => finding.check)))
+      unmet.push({ why, findings: findings.filter((finding) => finding.check === check) });
     // No other need makes sense then.
     if (findings.some(({ check }) => check === "format" || check === "empty")) break;
   }
-  return faults;
+  return unmet;
 }
 
-/** Or why it cannot be read. Such a file is still installed, as a build with no checks may deliver anything. */
+/** The first finding, a count of the rest, and the need's reason. */
+export function describeUnmet({ findings: [first, ...rest], why }: UnmetNeed): string {
+  return `${first!.message}${rest.length > 0 ? ` (and ${rest.length} more like it)` : ""}${why ? `; ${why}` : ""}`;
+}
+
+/** Or why it cannot be read: a build with no checks may deliver anything. */
 function readAsInstalled(bytes: Uint8Array, name: string, marker: string | undefined): LibraryFile | string {
   try {
     const file = readLibrary(bytes, name);
@@ -76,15 +97,8 @@ function familyChecks(name: string | undefined): Expectations {
   const families = new DescriptionFile(new FileView(), join(packageRoot, "targets/families.json")).data.families!;
   if (!Object.hasOwn(families, name))
     throw new InputError(`a layout needs the unknown family '${name}'${suggestion(name, Object.keys(families))}`);
-  // Its list edits speak of what it inherits, which a need does not take.
-  const stated = Object.entries(families[name]!.checks ?? {});
-  return Object.fromEntries(stated.filter(([, value]) => typeof value !== "object" || Array.isArray(value)));
-}
-
-/** The first finding of each check, and a count of the rest. */
-function summarise(findings: readonly Finding[]): string[] {
-  return [...new Set(findings.map(({ check }) => check))].map((check) => {
-    const [first, ...rest] = findings.filter((finding) => finding.check === check);
-    return rest.length > 0 ? `${first!.message} (and ${rest.length} more like it)` : first!.message;
-  });
+  // A list edit speaks of a target's other families, which a need does not have.
+  const { checks = {}, extends: parents = [] } = families[name]!;
+  const stated = Object.entries(checks).filter(([, value]) => typeof value !== "object" || Array.isArray(value));
+  return Object.assign({}, ...[parents].flat().map(familyChecks), Object.fromEntries(stated)) as Expectations;
 }

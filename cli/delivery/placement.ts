@@ -93,13 +93,13 @@ export function pkgConfigItems(layouts: Layouts, folders: Folders): [string, Ite
   return [...files].map(([path, text]) => [path, { kind: "text", text }]);
 }
 
-export function appliesTo(
-  { target, llvm = {} }: Pick<Placement, "target" | "llvm">,
-  library: ManifestLibrary,
-): boolean {
-  const major = parseInt(library.toolchain.llvm);
+export function isWithinMajors(range: Placement["llvm"], major: number): boolean {
+  return major >= (range?.min ?? major) && major <= (range?.max ?? major);
+}
+
+export function appliesTo({ target, llvm }: Pick<Placement, "target" | "llvm">, library: ManifestLibrary): boolean {
   const isMeant = target === undefined || [library.target, ...library.shortNames].includes(target);
-  return isMeant && major >= (llvm.min ?? major) && major <= (llvm.max ?? major);
+  return isMeant && isWithinMajors(llvm, parseInt(library.toolchain.llvm));
 }
 
 /** `all` are the libraries that are installed with this one. */

@@ -14,8 +14,8 @@ import {
 export interface Owner {
   /** What the manifest calls it. */
   readonly label: string;
-  /** That, and what it was called in this folder before. */
-  readonly labels: readonly string[];
+  /** Whether it delivered this file. `project` is what the manifest calls the one that did. */
+  owns(file: ManifestFile, project: string | undefined): boolean;
   readonly stillMakes: (library: ManifestLibrary) => boolean;
 }
 
@@ -38,7 +38,8 @@ export function revise(
   owner: Owner,
   library: ManifestLibrary,
 ): Revision {
-  const isOwn = ({ project }: { project?: string }): boolean => project !== undefined && owner.labels.includes(project);
+  const isOwn = (entry: ManifestLibrary | Manifest["headers"][number]): boolean =>
+    owner.owns("files" in entry ? entry.files[0] : entry, entry.project);
   const owned = <T>(entry: T): T => ({ ...entry, project: owner.label });
   const { libraries = [], headers = [] } = earlier ?? {};
   const isSameRelease = earlier?.release === facts.release;

@@ -67,12 +67,15 @@ export class Shipment {
   }
 }
 
-/** Marks the listed libraries whose build has failed. The caller holds the folder's lock. */
-export function markFailed(view: FileView, path: string, hasFailed: (library: ManifestLibrary) => boolean): void {
+/** Changes some keys of the listed libraries. The caller holds the folder's lock. */
+export function amendLibraries(
+  view: FileView,
+  path: string,
+  changesOf: (library: ManifestLibrary) => Partial<ManifestLibrary>,
+): void {
   const { text, manifest } = readManifestIn(view, path);
-  const libraries = manifest?.libraries.map((library) =>
-    hasFailed(library) ? { ...library, failed: true as const } : library,
-  );
-  const after = manifest && manifestText({ ...manifest, libraries: libraries! });
-  if (after !== text) new OutputFolder(path, view).write(manifestName, after!);
+  if (!manifest) return;
+  const libraries = manifest.libraries.map((library) => ({ ...library, ...changesOf(library) }));
+  const after = manifestText({ ...manifest, libraries });
+  if (after !== text) new OutputFolder(path, view).write(manifestName, after);
 }

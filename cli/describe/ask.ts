@@ -8,7 +8,7 @@ import { fullNamesRequested } from "../project/targets.ts";
 import type { Store } from "../store/store.ts";
 import { type Digest, digestOf } from "../support/digest.ts";
 import { InputError } from "../support/errors.ts";
-import { packageRoot } from "../support/package-root.ts";
+import { mainBundle } from "../support/package-root.ts";
 import type { Limits } from "../support/run-program.ts";
 import { type Toolchain, translatorName } from "../toolchain/toolchain.ts";
 import { type CMakeVariables, ConfigureError, type Machine, Scratch } from "./configure.ts";
@@ -62,14 +62,9 @@ const llvmPrograms = [
 const firstWithBackend = 23;
 
 async function machineOf(toolchain: Toolchain, { code }: Listing): Promise<Machine> {
-  const located = (name: string): Promise<string | undefined> =>
-    toolchain.locate(name).catch((error: unknown) => {
-      if (error instanceof InputError) return undefined;
-      throw error;
-    });
   // Each program that is looked for costs a probe.
   const named = llvmPrograms.filter((name) => code.includes(name) || ["clang", "llvm-ar"].includes(name));
-  const paths = await Promise.all(named.map(located));
+  const paths = await Promise.all(named.map((name) => toolchain.locateIfInstalled(name)));
   const variables = Array.from(code.matchAll(/\bENV\{(\w+)\}/g), (match) => match[1]!);
   if (variables.length > 0) toolchain.prober.view.distrust();
   return {
@@ -165,7 +160,7 @@ export async function askCMake(
   const likely = listing.files.filter((path) => isCMakeCode(path) || /\/SOURCES[^/]*$|\.in$/.test(path));
   const key = digestOf(
     JSON.stringify([
-      ["describe", view.digest(`${packageRoot}/dist/clcforge.js`), question, machine, view.stamp(machine.cmake)],
+      ["describe", view.digest(mainBundle), question, machine, view.stamp(machine.cmake)],
       [project.root, project.descriptions.map(({ data }) => data), listing.files, listing.links],
       likely.map((path) => digestAt(tree.real(path))),
     ]),

@@ -18,7 +18,7 @@ import { fitInstall } from "./fit-install.ts";
 import { fitLibrary, libraryDifferences } from "./fit-library.ts";
 import type { Observation, SeenLibrary } from "./observation.ts";
 import { patchBetween, takeShared } from "./patch.ts";
-import { likestLibrary, routeOf, type SeenTarget, seenTargets } from "./seen-targets.ts";
+import { likestLibrary, routeOf, type SeenTarget, seenTargets, sharesFlag } from "./seen-targets.ts";
 
 export interface Evidence {
   readonly observations: readonly Observation[];
@@ -184,7 +184,7 @@ export class Derivation {
         ...devices,
       };
       if (known?.origin.key[1] === seen.name) continue;
-      lent.set(seen.name, model?.settings ?? {});
+      lent.set(seen.name, model && sharesFlag(model, seen) ? model.settings : withoutConsumer(model?.settings ?? {}));
       if (model?.device)
         entries[seen.name]!.devices = {
           ...Object.fromEntries(devicesOf(seen).map((device) => [device, []])),
@@ -203,9 +203,13 @@ export class Derivation {
     const patches = new Map<string, ConditionalPatch>();
     const devices: Record<string, unknown> = {};
     for (const [library, theirs] of this.#pairs(target, seen)) {
-      const { settings, keepsCommands } = await fitLibrary(this.#project.tree, library, theirs);
+      const settings = await fitLibrary(this.#project.tree, library, theirs);
       for (const key of borrowed) if (lent?.[key]) Object.assign(settings, { [key]: lent[key] });
-      if (isNear || lent || !keepsCommands) settings.checks = { ...settings.checks, advisory: true };
+      if (isNear || lent) settings.checks = { ...settings.checks, advisory: true };
+      // The width that was promised for another triple says nothing of this one.
+      const model = lent ?? library.settings;
+      if (architectureOf(model) !== architectureOf(settings))
+        settings.checks = { ...settings.checks, pointerBits: undefined };
       settings.spirv = this.#routesFor(library) ?? settings.spirv;
       if (!seen.isCompanion && namesBetween("", settings.companions ?? [], this.#companions).length > 0)
         settings.companions = [...this.#companions];
@@ -230,6 +234,14 @@ export class Derivation {
     };
   }
 }
+
+/** A target that is compiled quite unlike its model may be for any consumer, so what the model's needs is not asked of it. */
+function withoutConsumer(model: Settings): Settings {
+  const none = { exports: [], spirvForbidden: [], mangled: false, opNames: false, callsBack: false };
+  return { ...model, checks: { ...model.checks, ...none, inlining: "any", marker: false } };
+}
+
+const architectureOf = ({ triple }: Settings): string | undefined => triple?.split("-")[0];
 
 function devicesOf({ libraries }: SeenTarget): string[] {
   return [...libraries.keys()].filter(Boolean);

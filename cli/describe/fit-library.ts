@@ -48,11 +48,7 @@ async function fitCommands(
   return afresh || isSameRecipe(recipe, theirs) ? settings : undefined;
 }
 
-export async function fitLibrary(
-  tree: Tree,
-  library: RoutedLibrary,
-  seen: SeenLibrary,
-): Promise<{ settings: Settings; keepsCommands: boolean }> {
+export async function fitLibrary(tree: Tree, library: RoutedLibrary, seen: SeenLibrary): Promise<Settings> {
   const failed = (error: unknown): undefined => {
     if (!(error instanceof InputError)) throw error;
   };
@@ -83,5 +79,5 @@ export async function fitLibrary(
     const others = seen.aliases.filter((alias) => !ofDevices.includes(alias)).map(escapeBraces);
     if (settings.aliases ?? others.length > 0) settings.aliases = inOrder(settings.aliases, others);
   }
-  return { settings, keepsCommands };
+  return settings;
 }

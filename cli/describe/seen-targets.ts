@@ -55,12 +55,18 @@ export function seenTargets(
   return [...found.values()];
 }
 
+const flagsOf = ({ settings }: Library): string[] => settings.flags?.clang?.map(flagText) ?? [];
+
+export function sharesFlag(model: Library, { libraries }: SeenTarget): boolean {
+  const flags = typicalFlags([...libraries.values()][0]!.recipe);
+  return flagsOf(model).some((flag) => flags.includes(flag));
+}
+
 /** It lends a new target what CMake does not know: checks, the inlining macro and short names. */
 export function likestLibrary(candidates: readonly Library[], { libraries }: SeenTarget): Library | undefined {
   const { recipe } = [...libraries.values()][0]!;
   const [flags, triple] = [typicalFlags(recipe), tripleOf(recipe)];
   if (triple === undefined) return undefined;
-  const flagsOf = ({ settings }: Library): string[] => settings.flags?.clang?.map(flagText) ?? [];
   const likeness = (library: Library): number => {
     const { steps = [], triple: own = "" } = library.settings;
     // A flag that few targets have says more.

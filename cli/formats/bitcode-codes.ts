@@ -54,6 +54,7 @@ export const unnamedAddressField = { variable: 10, function: 11, alias: 9 } as c
 export const LinkageCode = { external: 0, linkonce_odr: 19 } as const;
 
 export const MetadataCode = {
+  value: 2,
   node: 3,
   name: 4,
   kind: 6,

@@ -2,6 +2,7 @@
 import { AttributeTables } from "./bitcode-attributes.ts";
 import { type FunctionType, type ModuleTables, readBody, readConstants, readInitialiser } from "./bitcode-bodies.ts";
 import { BlockId, GlobalField, MetadataCode, ModuleCode, moduleVersion, unnamedAddressField } from "./bitcode-codes.ts";
+import { readModuleFlags } from "./bitcode-flags.ts";
 import { Bitstream, type Block, type Cursor, damaged } from "./bitstream.ts";
 import { MalformedError } from "./malformed.ts";
 import type { Body, Module, ModuleSymbol } from "./module.ts";
@@ -79,6 +80,7 @@ export function readBitcode(bytes: Uint8Array): Module {
     pointerBits: Number(/(?:^|-)p0?:(\d+)/.exec(contents.dataLayout)?.[1] ?? 64),
     symbols,
     readBodies,
+    readFlags: () => readModuleFlags(inner(BlockId.metadata), inner(BlockId.constants), symbols.length),
   };
 }
 

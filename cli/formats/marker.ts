@@ -2,12 +2,10 @@
 // second where there is only the first, directly in the bitstream, so that it needs no LLVM.
 import { BlockId, MetadataCode } from "./bitcode-codes.ts";
 import { BitcodeEditor } from "./bitcode-editor.ts";
+import { unnumberedMetadata } from "./bitcode-flags.ts";
 import { outermostBlocks, readBitcode, readMetadataKinds, records } from "./bitcode.ts";
 import { type Bitstream, type Block, damaged } from "./bitstream.ts";
 import type { ModuleSymbol } from "./module.ts";
-
-const { name, kind, namedNode, globalAttachment, indexOffset, index } = MetadataCode;
-const unnumbered: readonly number[] = [name, kind, namedNode, globalAttachment, indexOffset, index];
 
 export function assumes({ attributes }: ModuleSymbol, marker: string): boolean {
   return attributes.some((attribute) => /^"llvm\.assume"="(.*)"$/.exec(attribute)?.[1]!.split(",").includes(marker));
@@ -59,7 +57,7 @@ function countMetadata(stream: Bitstream, outer: Block): number {
   let count = 0;
   for (const block of blocksIn(stream, outer, BlockId.metadata)) {
     for (const record of records(stream.open(block)))
-      count += record.code === MetadataCode.strings ? record.at(0) : Number(!unnumbered.includes(record.code));
+      count += record.code === MetadataCode.strings ? record.at(0) : Number(!unnumberedMetadata.includes(record.code));
   }
   return count;
 }

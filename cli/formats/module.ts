@@ -37,6 +37,10 @@ export interface Module {
   readonly spirvCapabilities?: readonly string[];
   readonly spirvExtensions?: readonly string[];
   readonly symbols: readonly ModuleSymbol[];
+  /** SPIR-V only. */
+  readonly symbolsById?: ReadonlyMap<number, ModuleSymbol>;
+  /** Reads the module flags that have an integer value. Bitcode only. */
+  readonly readFlags?: () => ReadonlyMap<string, number>;
   /** Reads the code, which is most of the file: call it only for what `symbols` cannot tell. */
   readonly readBodies: () => ReadonlyMap<ModuleSymbol, Body>;
 }

@@ -4,8 +4,9 @@ import { MalformedError } from "./malformed.ts";
 // prettier-ignore
 export const Op = {
   name: 5, line: 8, extension: 10, extInstImport: 11, extInst: 12, memoryModel: 14, entryPoint: 15, capability: 17,
-  typeInt: 21, function: 54, parameter: 55, functionEnd: 56, variable: 59, decorate: 71, decorationGroup: 73,
-  groupDecorate: 74, label: 248, switch: 251, noLine: 317, untypedVariable: 4418, decorateString: 5632,
+  typeInt: 21, typeFloat: 22, typeVector: 23, typePointer: 32, constant: 43, constantNull: 46, function: 54,
+  parameter: 55, functionEnd: 56, variable: 59, decorate: 71, decorationGroup: 73, groupDecorate: 74, label: 248,
+  switch: 251, noLine: 317, untypedVariable: 4418, decorateString: 5632,
 } as const;
 
 export interface Instruction {

@@ -32,14 +32,13 @@ export function promisesOf(context: Pick<LibraryContext, "options" | "library">)
     linkage: isLinkonce ? "linkonce_odr" : "any",
     ...byPolicy,
     ...checks,
-    ...(context.options.strict && { advisory: undefined }),
     // A policy that the user asks for replaces the one that the description speaks of.
     ...(isSubject && context.options.inlining && byPolicy),
   };
 }
 
 /** The validator for a library of this format. None if it is not installed. */
-export async function findValidator(
+async function findValidator(
   toolchain: LibraryContext["toolchain"],
   format: string | undefined,
 ): Promise<Tool | undefined> {
@@ -63,9 +62,10 @@ export async function planChecks(
   if (promises.skip) return [];
   const expected = context.probed ? await completed(promises, context, context.probed) : promises;
   const sources = objects.map(({ source, object }) => ({ source, object }));
+  const { strict, accept } = context.options;
   const request = graph.text(
     "checks.json",
-    JSON.stringify({ version: 1, name: library.output, expected, sources, isVerified }),
+    JSON.stringify({ version: 1, name: library.output, expected, sources, isVerified, strict, accept }),
   );
   const [step, validator] = await Promise.all([
     toolchain.tool(stepToolName),

@@ -102,7 +102,7 @@ export async function clangActions(
     );
     ({ jobs, warnings } = await probe(context, toolchain, template, flags));
   }
-  for (const warning of warnings) context.warn(`${library.name}: ${warning}`);
+  for (const warning of warnings) context.warn("driver", `${library.name}: ${warning}`);
   const prefix = `${toolchain.prefix}/`;
   const staged = (arg: string): string => (arg.startsWith(prefix) ? `${llvmMount}/${arg.slice(prefix.length)}` : arg);
 

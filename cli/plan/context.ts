@@ -3,8 +3,10 @@ import type { Tool } from "../engine/action.ts";
 import type { Library } from "../project/library.ts";
 import type { Policy, SpirvRoute } from "../project/schema.ts";
 import type { Tree } from "../project/tree.ts";
+import type { FindingName } from "../support/finding-names.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
 import type { GraphBuilder } from "./graph-builder.ts";
+import type { NamedMend } from "./mends.ts";
 
 /** The user's choices that change the result. */
 export interface PlanOptions {
@@ -15,6 +17,10 @@ export interface PlanOptions {
   readonly verify: boolean;
   /** Checks that would only warn fail. */
   readonly strict?: boolean;
+  /** The names of the findings that fail no check. */
+  readonly accept?: readonly string[];
+  /** Leave out the mends. */
+  readonly asPublished?: boolean;
   readonly incremental?: boolean;
   readonly only?: readonly string[];
 }
@@ -22,6 +28,8 @@ export interface PlanOptions {
 /** A library, with the route that the toolchain allows it. */
 export interface RoutedLibrary extends Library {
   readonly route?: SpirvRoute;
+  /** Those of its description's mends that its sources need. */
+  readonly mends?: readonly NamedMend[];
 }
 
 export interface LibraryContext {
@@ -36,7 +44,7 @@ export interface LibraryContext {
   readonly folder: string;
   /** What its actions work on, where that is a part of the library. */
   readonly subject?: string;
-  readonly warn: (message: string) => void;
+  readonly warn: (name: FindingName, message: string) => void;
   /** The staged file that `{kind:name}` stands for. */
   readonly reference: (kind: string, name: string) => Promise<string>;
 }

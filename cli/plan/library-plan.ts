@@ -1,5 +1,5 @@
 // One library's part of the graph: its objects, their combination, its steps and its checks.
-import { readSources } from "../project/sources.ts";
+import { readSources, type Source } from "../project/sources.ts";
 import { blamed } from "../project/targets.ts";
 import { InputError } from "../support/errors.ts";
 import { suggestion } from "../support/suggest.ts";
@@ -8,9 +8,11 @@ import { planCommand } from "./command.ts";
 import { planConstants } from "./constants.ts";
 import type { LibraryContext, RoutedLibrary } from "./context.ts";
 import { shortDigest } from "./graph-builder.ts";
+import { hasOldMarker, type MendStep, planMarker, planSupply } from "./mend-steps.ts";
+import { mendSource, type NamedMend, type PlannedMend, withMendedSources } from "./mends.ts";
 import { type Layer, ObjectPlanner, type PlannedObject } from "./objects.ts";
 import type { ObjectSet, Parts, ReadObjects } from "./reach.ts";
-import { planArchive, planCombination, planStep } from "./steps.ts";
+import { planArchive, planCombination, planLayerPart, planStep } from "./steps.ts";
 
 export interface LibraryPlan {
   readonly library: RoutedLibrary;
@@ -19,6 +21,7 @@ export interface LibraryPlan {
   /** Staged files that must be made before any of `files` is delivered. */
   readonly gates: readonly string[];
   readonly objects: readonly PlannedObject[];
+  readonly mends: readonly PlannedMend[];
   /** The staged source lists that were read. */
   readonly lists: readonly string[];
   /** The patterns of `--only`, if it holds no more than they need. */
@@ -37,6 +40,7 @@ export class LibraryPlanner {
   readonly #dependency: (target: string) => Promise<string>;
   readonly #own: PlannedObject[] = [];
   readonly #layers = new Map<string, PlannedObject[]>();
+  readonly #supplies = new Map<NamedMend, PlannedObject[]>();
   readonly #lists: string[] = [];
 
   constructor(shared: Omit<LibraryContext, "reference">, dependency: (target: string) => Promise<string>) {
@@ -61,7 +65,8 @@ export class LibraryPlanner {
     const upToOpt = steps.slice(0, steps.indexOf("opt") + 1);
     if (only ? own.length === 0 : !incremental || upToOpt.length === 0 || own.length < 2) return undefined;
     const plan: LatePlan["plan"] = async (read) => {
-      const parts = { own: await read(own), layers: new Map<string, ObjectSet>() };
+      const parts = { own: await read(own), layers: new Map<string, ObjectSet>(), supplies: [] as ObjectSet[] };
+      for (const objects of this.#supplies.values()) parts.supplies.push(await read(pathsOf(objects)));
       for (const [name, objects] of this.#layers) parts.layers.set(name, await read(pathsOf(objects)));
       if (only) return this.#planPartial(parts, only);
       const file = await (await import("./pieces.ts")).planPieces(context, parts, upToOpt);
@@ -69,12 +74,12 @@ export class LibraryPlanner {
         ? this.#planFrom(file, upToOpt.length, { ...context, folder: `${context.folder}/from-pieces` })
         : "whole";
     };
-    return { objects: [...own, ...pathsOf([...this.#layers.values()].flat())], plan };
+    return { objects: [...own, ...pathsOf([...this.#layers.values(), ...this.#supplies.values()].flat())], plan };
   }
 
-  async #planPartial(parts: Parts, patterns: readonly string[]): Promise<LibraryPlan | "unwanted"> {
+  async #planPartial(parts: Parts, patterns: readonly string[]): Promise<LibraryPlan | "whole" | "unwanted"> {
     const partial = await (await import("./partial.ts")).planPartial(this.#context, parts, patterns);
-    if (!partial) return "unwanted";
+    if (!partial || partial === "whole") return partial ?? "unwanted";
     const plan = await this.#planFrom(partial.file, 0, partial.context, (path) => partial.objects.has(path));
     return { ...plan, partial: patterns };
   }
@@ -87,6 +92,10 @@ export class LibraryPlanner {
       this.#layers.set(name, await this.#planObjects(layer, `${folder}/layer-${name}`));
     }
     own.push(...(sources ? await this.#planObjects({ sources }, folder) : []), ...(await planConstants(context)));
+    for (const mend of library.mends ?? []) {
+      const supplied = mend.supply?.map((written) => mendSource(context.tree, written)!);
+      if (supplied) this.#supplies.set(mend, await this.#compile({}, supplied, `${folder}/supplied`));
+    }
     const linked = own.length > 0 ? await planCombination(context, pathsOf(own), `${folder}/linked`) : undefined;
     return this.#planFrom(linked, 0, context);
   }
@@ -103,12 +112,28 @@ export class LibraryPlanner {
     const { steps = [], archive } = library.settings;
     const objects = [...own, ...[...this.#layers.values()].flat()].filter(({ object }) => holds(object));
     let file = input;
-    for (let index = firstStep; index < steps.length; index++) {
+    const mends: PlannedMend[] = (library.mends ?? []).flatMap(({ name, what, supply }) =>
+      supply ? [] : { name, what },
+    );
+    const take = (step: MendStep): void => {
+      file = step.file;
+      mends.push(step.mend);
+    };
+    // The last moment at which the library is bitcode that can be linked like its sources.
+    const last = steps.at(-1);
+    const supplyAt = steps.length - Number(last === "spirv" || (typeof last === "object" && "linkonce" in last));
+    for (let index = firstStep; index <= steps.length; index++) {
+      for (const [mend, supplied] of index === supplyAt && file ? this.#supplies : []) {
+        const supplier = await planLayerPart(context, pathsOf(supplied), `${folder}/${shortDigest(mend.name)}.bc`);
+        take(await planSupply(context, mend, file!, supplier));
+      }
+      if (index === steps.length) break;
       const use = { input: file, stem: `${folder}/step-${index + 1}`, next: steps[index + 1], size: objects.length };
       file = await planStep(context, steps[index]!, use);
     }
     if (file === undefined)
       throw new InputError('there is nothing to build; give it "sources", "constants" or "steps"');
+    if (!options.asPublished && (await hasOldMarker(context, objects))) take(await planMarker(context, file));
     const files = new Map([[library.output, file]]);
     if (archive) {
       const members = [...own, ...(archive.layers ?? []).flatMap((name) => this.#layer(name))];
@@ -117,8 +142,9 @@ export class LibraryPlanner {
     // The link of the pieces has verified the module, and a change of linkage leaves its code alone.
     const isVerified =
       firstStep > 0 && steps.slice(firstStep).every((step) => typeof step === "object" && "linkonce" in step);
-    const gates = options.verify ? await planChecks(context, file, objects, isVerified) : [];
-    return { library, files, gates, objects, lists: this.#lists };
+    const checks = options.verify ? await planChecks(context, file, objects, isVerified) : [];
+    const gates = [...checks, ...mends.flatMap(({ verdict }) => verdict ?? [])];
+    return { library, files, gates, objects, mends, lists: this.#lists };
   }
 
   #planObjects(layer: Layer, folder: string): Promise<PlannedObject[]> {
@@ -126,6 +152,10 @@ export class LibraryPlanner {
     const { sources, lists } = readSources(tree, layer.sources ?? {}, Object.keys(library.settings.generators ?? {}));
     if (sources.length === 0) throw new InputError(`its lists name no source in '${tree.mounts.src}'`);
     this.#lists.push(...lists);
+    return this.#compile(layer, withMendedSources(tree, library, sources), folder);
+  }
+
+  #compile(layer: Layer, sources: readonly Source[], folder: string): Promise<PlannedObject[]> {
     return new ObjectPlanner(this.#context, layer, sources, folder).plan();
   }
 

@@ -74,10 +74,16 @@ export class ObjectPlanner {
   async #planOne(source: Source): Promise<PlannedObject> {
     const { tree, library, reference } = this.#context;
     const { rules = {}, objectSuffix = ".bc", preprocessIr } = library.settings;
-    const origin = source.generated ? await reference("generated", source.path) : source.path;
+    const inTree = !source.generated && source.text === undefined;
+    const origin = inTree
+      ? source.path
+      : source.generated
+        ? await reference("generated", source.path)
+        : this.#context.graph.text(posix.basename(source.path), source.text!);
     const name = source.path.replace(/(?<=^|\/)\.\.?(?=\/)/g, "_$&").replace(/^\//, "_/");
     const stem = `${this.#folder}/${name}${source.variant ? `.${shortDigest(source.variant)}` : ""}`;
-    const cost = source.generated ? generatedSeconds : 0.05 + tree.view.size(tree.real(origin)) * secondsPerByte;
+    const bytes = inTree ? tree.view.size(tree.real(origin)) : 0;
+    const cost = source.generated ? generatedSeconds : 0.05 + bytes * secondsPerByte;
     const object = stem + objectSuffix;
 
     let path = origin;
@@ -126,8 +132,8 @@ export class ObjectPlanner {
     }
   }
 
-  #perFileOf({ path, generated }: Source): PerFile[] {
-    return this.#perFile.flatMap(([matches, own]) => (matches(generated ? `src/${path}` : path) ? own : []));
+  #perFileOf({ path, generated, standsFor = path }: Source): PerFile[] {
+    return this.#perFile.flatMap(([matches, own]) => (matches(generated ? `src/${path}` : standsFor) ? own : []));
   }
 
   /** A rule takes all of a source's flags at {flags:clang}. Without that, clang takes the source's own at the end. */
@@ -156,6 +162,7 @@ export class ObjectPlanner {
     const keys = this.#perFileOf(source).flatMap((own) => Object.keys(own));
     for (const key of keys.filter((each) => each === "inlining" || !takesFlags))
       this.#context.warn(
+        "noEffect",
         `perFile's "${key}" has no effect on '${source.path.replace(/^src\//, "")}', which a rule builds; put it in the rule`,
       );
   }
@@ -189,7 +196,9 @@ export class ObjectPlanner {
     const { includeFolders = "own" } = this.#layer.sources ?? {};
     const sourceFolders =
       includeFolders === "all"
-        ? this.#sources.filter(({ generated }) => !generated).map(({ path }) => posix.dirname(path))
+        ? this.#sources
+            .filter(({ generated }) => !generated)
+            .map(({ path, standsFor = path }) => posix.dirname(standsFor))
         : [];
     const all = joinArguments(
       // First, so that its header is found before the tree's.
@@ -199,7 +208,7 @@ export class ObjectPlanner {
       typedArguments(context, options.clangArgs),
     );
     if (input !== "ll" && !library.settings.triple && !all.args.some((arg) => /^--?target\b/.test(arg))) {
-      context.warn(`'${library.name}' has no "triple", so it is compiled for this machine`);
+      context.warn(`noTriple:${library.name}`, `'${library.name}' has no "triple", so it is compiled for this machine`);
     }
     // -flto writes bitcode by itself, and other bytes than -emit-llvm does.
     const bitcode = all.args.some((arg) => /^-flto\b/.test(arg)) ? ["-c"] : ["-c", "-emit-llvm"];

@@ -5,7 +5,7 @@ import { familyOf } from "../formats/demangle.ts";
 import { nearest } from "../support/suggest.ts";
 import type { LibraryContext } from "./context.ts";
 import { takesWhatItNeedsOfOneLayer } from "./indivisible.ts";
-import { type Closure, namesOf, type Parts } from "./reach.ts";
+import { type Closure, namesOf, type Parts, type Placed } from "./reach.ts";
 import { planArchive, planLayerPart, planLink, planPruning } from "./steps.ts";
 
 export interface PartialLibrary {
@@ -17,29 +17,38 @@ export interface PartialLibrary {
   readonly objects: ReadonlySet<string>;
 }
 
-/** A layer may call back into the library, or have a function that the library overrides. */
-function closureOf({ own, layers }: Parts, names: readonly string[]): Closure {
+/** A layer or what a mend supplies may call back into the library, or have a function that the library overrides. */
+function closureOf(parts: Parts, names: readonly string[]): Closure {
+  const { own, layers, supplies } = parts;
   const closure = own.closure(names);
   const had = new Set(namesOf(closure.reached));
-  const more = [...layers.values()]
-    .flatMap((layer) => [...layer.closure(closure.open).reached].flatMap((placed) => placed.names))
+  const open = [...closure.open, ...[...layers.values()].flatMap((layer) => [...layer.closure(closure.open).open])];
+  const more = [...layers.values(), ...supplies]
+    .flatMap((layer) => [...layer.closure(open).reached].flatMap((placed) => placed.names))
     .filter((name) => own.definitionsOf(name).length > 0 && !had.has(name));
-  return more.length > 0 ? closureOf({ own, layers }, [...names, ...more]) : closure;
+  return more.length > 0 ? closureOf(parts, [...names, ...more]) : closure;
 }
 
-/** Undefined if the library defines none of these builtins. */
+/** Undefined if the library defines none of these builtins, and `whole` if no part of it is sure to keep them. */
 export async function planPartial(
   whole: LibraryContext,
-  { own, layers }: Parts,
+  { own, layers, supplies }: Parts,
   patterns: readonly string[],
-): Promise<PartialLibrary | undefined> {
+): Promise<PartialLibrary | "whole" | undefined> {
   const { library, warn } = whole;
   const { exports } = own;
   for (const pattern of patterns.filter((each) => !exports.some(matcher([each])))) {
     const near = nearest(pattern, new Set(exports.map(familyOf)));
-    warn(`'${library.name}' has no builtin '${pattern}'${near ? `, did you mean '${near}'?` : ""}`);
+    warn(
+      `noEffect:${pattern}`,
+      `'${library.name}' has no builtin '${pattern}'${near ? `, did you mean '${near}'?` : ""}`,
+    );
   }
-  const closure = closureOf({ own, layers }, exports.filter(matcher(patterns)));
+  const wanted = exports.filter(matcher(patterns));
+  // LLVM's tools drop such a definition once nothing in the module uses it.
+  const isDiscardable = ({ definition }: Placed): boolean => definition.linkage.startsWith("linkonce");
+  if (wanted.some((name) => own.definitionsOf(name).every(isDiscardable))) return "whole";
+  const closure = closureOf({ own, layers, supplies }, wanted);
   if (closure.objects.length === 0) return undefined;
 
   const folder = `${whole.folder}/partial`;

@@ -39,7 +39,11 @@ export async function planPieces(
     const reason = state
       ? `several sources reach '${demangle(state.definition.name)}', of which there must be one copy`
       : obstacle;
-    if (reason) context.warn(`--incremental: '${context.library.name}' is optimised whole, since ${reason}`);
+    if (reason)
+      context.warn(
+        "noEffect:incremental",
+        `--incremental: '${context.library.name}' is optimised whole, since ${reason}`,
+      );
     return undefined;
   }
 

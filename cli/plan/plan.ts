@@ -1,12 +1,14 @@
 // Project + toolchain → the graph of actions, and the files that it delivers. It runs none of them.
 import picomatch from "picomatch";
 import type { Project } from "../project/project.ts";
+import { blaming } from "../project/targets.ts";
 import { InputError } from "../support/errors.ts";
 import { isLlvmTool } from "../toolchain/toolchain.ts";
 import { llvmMount } from "./clang-action.ts";
-import type { PlanOptions, RoutedLibrary } from "./context.ts";
+import type { LibraryContext, PlanOptions, RoutedLibrary } from "./context.ts";
 import { GraphBuilder } from "./graph-builder.ts";
 import { type LatePlan, type LibraryPlan, LibraryPlanner } from "./library-plan.ts";
+import { mended } from "./mends.ts";
 import { targetsNeeded, toolsNeeded } from "./needs.ts";
 import type { Selection } from "./selection.ts";
 
@@ -21,15 +23,19 @@ export async function planBuild(
   project: Project,
   selection: Selection,
   options: PlanOptions,
-  warn: (message: string) => void,
+  warn: LibraryContext["warn"],
 ): Promise<Plan> {
   const { tree } = project;
   const { toolchain } = selection;
   const graph = new GraphBuilder({ ...tree.mounts, [llvmMount]: toolchain.prefix });
   const plans = new Map<RoutedLibrary, Promise<LibraryPlan>>();
   const planners = new Map<RoutedLibrary, LibraryPlanner>();
-  const planOf = (library: RoutedLibrary): Promise<LibraryPlan> => {
-    if (plans.has(library)) return plans.get(library)!;
+  const planOf = (described: RoutedLibrary): Promise<LibraryPlan> => {
+    if (!plans.has(described)) plans.set(described, planMended(described));
+    return plans.get(described)!;
+  };
+  const planMended = async (described: RoutedLibrary): Promise<LibraryPlan> => {
+    const library = options.asPublished ? described : blaming(described.target.origin, () => mended(tree, described));
     const shared = {
       tree,
       toolchain,
@@ -45,8 +51,7 @@ export async function planBuild(
       return plan.files.get(plan.library.output)!;
     };
     planners.set(library, new LibraryPlanner(shared, dependency));
-    plans.set(library, planners.get(library)!.plan());
-    return plans.get(library)!;
+    return planners.get(library)!.plan();
   };
   // A plan would ask for its tools one after another, and leave a core idle while each is digested.
   const tools = new Set(selection.libraries.flatMap((library) => toolsNeeded(library, library.route)));
@@ -56,14 +61,14 @@ export async function planBuild(
   const libraries: LibraryPlan[] = [];
   for (const library of selection.libraries) libraries.push(await planOf(library));
   refuseClashes(libraries);
-  idleSettings(project, selection, options).forEach(warn);
+  for (const message of idleSettings(project, selection, options)) warn("noEffect", message);
   // A library that another is built from is made whole, since that one's plan needs its file.
   const dependencies = new Set(
-    selection.libraries.flatMap((user) => targetsNeeded(user).map((name) => selection.dependency(user, name))),
+    selection.libraries.flatMap((user) => targetsNeeded(user).map((name) => selection.dependency(user, name).name)),
   );
   const late = new Map<RoutedLibrary, LatePlan>();
   for (const [library, planner] of planners) {
-    const plan = !dependencies.has(library) && planner.latePlan();
+    const plan = !dependencies.has(library.name) && planner.latePlan();
     if (plan) late.set(library, plan);
   }
   return { graph, libraries, late };

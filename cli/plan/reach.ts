@@ -23,6 +23,8 @@ export interface Closure {
 export interface Parts {
   readonly own: ObjectSet;
   readonly layers: ReadonlyMap<string, ObjectSet>;
+  /** What each mend may supply. */
+  readonly supplies: readonly ObjectSet[];
 }
 
 export type ReadObjects = (paths: readonly string[]) => Promise<ObjectSet>;

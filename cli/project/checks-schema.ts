@@ -8,13 +8,20 @@ const names = (description: string): z.ZodOptional<z.ZodType<string[] | ListEdit
 export const checksSchema = z
   .strictObject({
     skip: z.boolean().optional().describe("Check nothing: for an output that is no library."),
-    advisory: z.boolean().optional().describe("Only warn: these promises were written for other sources or flags."),
+    advisory: z
+      .boolean()
+      .optional()
+      .describe("The lists of names were written for another release or target, so what rests on them only warns."),
     triple: z
       .string()
       .min(1)
       .optional()
       .describe("The triple of a bitcode library, if not the one it is compiled for."),
-    pointerBits: z.literal([32, 64]).optional().describe("The width of a pointer in the default address space."),
+    pointerBits: z
+      .literal([32, 64])
+      .nullable()
+      .optional()
+      .describe("The width of a pointer in the default address space."),
     spirvVersion: z
       .string()
       .regex(/^\d\.\d$/, "expected a version such as 1.1")
@@ -67,6 +74,12 @@ export const checksSchema = z
       ),
     entryHeaders: names("The installed headers that consumers include. By default, those that no other includes."),
     opNames: z.boolean().optional().describe("Whether every builtin of a SPIR-V module must have its name as OpName."),
+    callsBack: z
+      .boolean()
+      .optional()
+      .describe(
+        "The consumer turns SPIR-V instructions into calls of the library as Mesa does, and takes no call cycle.",
+      ),
     knownDefects: z
       .strictObject({
         unresolved: names("Symbols that nothing defines."),
@@ -76,6 +89,8 @@ export const checksSchema = z
         linkage: names("Builtins with another linkage."),
         mangled: names("Builtins that are not mangled."),
         opNames: names("Builtins without their OpName."),
+        cycles: names("Functions that end up calling themselves."),
+        spirvForbidden: names("Capabilities and extensions that are declared."),
       })
       .optional()
       .describe("Faults of the sources as released, by check. `build` warns of these; `verify` still fails."),

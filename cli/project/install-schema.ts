@@ -54,7 +54,7 @@ const text = z.strictObject({
   text: z.string().describe("Written as it is, but for {prefix}, {datadir} and {includedir}; {{name}} gives {name}"),
 });
 
-const need = z
+export const needSchema = z
   .strictObject({
     target: z.string().min(1).describe("A name or short name; every library that the layout places by default"),
     llvm: majors,
@@ -74,13 +74,18 @@ const need = z
     linkage: z.enum(["external", "linkonce_odr"]),
     mangled: z.boolean(),
     opNames: z.boolean(),
+    callsBack: z.boolean(),
+    gaps: words,
   })
   .partial();
 
 export const layoutSchema = z.strictObject({
   libraries: z.array(placement),
   partial: z.boolean().optional().describe("One of the targets that it names is enough"),
-  needs: z.array(need).optional().describe("What the consumer needs of each library; most keys are those of `checks`"),
+  needs: z
+    .array(needSchema)
+    .optional()
+    .describe("What the consumer needs of each library; most keys are those of `checks`"),
   headers: place.optional().describe("The folder that takes the project's headers"),
   pkgConfig: pkgConfig.optional(),
   texts: z.array(text).optional(),
@@ -98,7 +103,7 @@ export const installSchema = z
 export type Layout = z.infer<typeof layoutSchema>;
 export type Placement = z.infer<typeof placement>;
 export type PkgConfig = z.infer<typeof pkgConfig>;
-export type Need = z.infer<typeof need>;
+export type Need = z.infer<typeof needSchema>;
 
 /** How a manifest's `cmake.differences` speak of a place that a patch has moved. */
 export const installFolder = "install folder";

@@ -11,6 +11,7 @@ export interface Circumstances {
   readonly llvm: { readonly major: number; readonly minor: number };
   readonly spirvRoute?: SpirvRoute;
   readonly runtimeSubnormal?: boolean;
+  readonly asPublished?: boolean;
   /** The user's values, which beat the description's. */
   readonly variables?: Variables;
 }
@@ -35,11 +36,12 @@ function versionFits(range: string, major: number): boolean {
 }
 
 function holds(condition: Condition, circumstances: Circumstances, variables: Variables): boolean {
-  const { llvm, spirvRoute, runtimeSubnormal } = condition;
+  const { llvm, spirvRoute, runtimeSubnormal, asPublished } = condition;
   return (
     (llvm === undefined || versionFits(llvm, circumstances.llvm.major)) &&
     (spirvRoute === undefined || spirvRoute === circumstances.spirvRoute) &&
     (runtimeSubnormal === undefined || runtimeSubnormal === (circumstances.runtimeSubnormal ?? false)) &&
+    (asPublished === undefined || asPublished === (circumstances.asPublished ?? false)) &&
     Object.entries(condition.variables ?? {}).every(
       ([name, value]) => fillVariables(`{${name}}`, variables) === String(value),
     )

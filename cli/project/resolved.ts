@@ -64,6 +64,7 @@ export function resolvedDescription({ descriptions, release, llvm, targets }: Pr
     return isEmpty(all) ? undefined : all;
   };
   const layouts = Object.assign({}, ...files.map(({ install }) => install?.layouts)) as Table;
+  const accept = files.flatMap((file) => file.accept ?? []);
   const when: Clause[] = [];
   const resolved = targets.map((target) => [target.name, resolvedTarget(target, when)] as const);
   return {
@@ -71,6 +72,7 @@ export function resolvedDescription({ descriptions, release, llvm, targets }: Pr
     name: files.at(-1)!.name,
     release,
     cmake: joined(files.map(({ cmake }) => cmake)),
+    accept: accept.length > 0 ? accept : undefined,
     llvm: joined([llvm]),
     install: joined([
       ...files.map(({ install }) => install?.headers && { headers: install.headers }),

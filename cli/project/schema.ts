@@ -1,5 +1,6 @@
 // The one schema of every description: targets/, lib-src/clcforge.json and a user's own. docs/descriptions.md explains it.
 import * as z from "zod";
+import { faultInFindingName } from "../support/finding-names.ts";
 import { checksSchema } from "./checks-schema.ts";
 import { installSchema } from "./install-schema.ts";
 import { editable } from "./list-edit.ts";
@@ -23,6 +24,11 @@ export const policyNames = ["always", "never", "default", "clspv"] as const;
 export const spirvRoutes = ["translator", "backend"] as const;
 
 export const inlining = z.union([z.enum(policyNames), z.strictObject({ attributes: z.string().regex(/^[^\n\\]*$/) })]);
+
+export const findingName = z.string().superRefine((name, context) => {
+  const message = faultInFindingName(name);
+  if (message) context.addIssue({ code: "custom", message });
+});
 
 const command = {
   run: z.array(z.string()).min(1).describe("The program and its arguments; no shell is involved"),
@@ -88,6 +94,21 @@ const constant = z
   })
   .partial();
 
+const mend = z.strictObject({
+  what: word.describe("What it does, for the line that reports it"),
+  while: z
+    .record(z.string(), z.array(word))
+    .optional()
+    .describe("By file of the tree, pieces of code that show the defect. All must be there, whatever their spacing"),
+  supply: z
+    .array(word)
+    .optional()
+    .describe("Sources that define what the library leaves unresolved. Only that is taken from them"),
+  replace: z.record(z.string(), word).optional().describe("By source, the one to compile in its place"),
+  addFlags: z.record(z.string(), z.array(flag)).optional().describe("By source, further flags for clang"),
+  dropExtensions: z.array(word).optional().describe("SPIR-V extensions to take away, if they are allowed"),
+});
+
 const settings = z
   .strictObject({
     variables: table(scalar).describe("Values for {name} templates"),
@@ -144,6 +165,7 @@ const settings = z
           .describe("Extensions to allow or to take away, on either route"),
       })
       .partial(),
+    mends: table(mend).describe("Repairs of the sources' known defects, by name; --as-published leaves them out"),
     checks: checksSchema,
     values: valuesSchema,
   })
@@ -154,6 +176,7 @@ const condition = z
     llvm: z.string().regex(/^(([<>]=?|=)?\d+(?!\d) *)+$/, "expected major versions such as '>=16' or '>=15 <19'"),
     spirvRoute: z.enum(spirvRoutes),
     runtimeSubnormal: z.boolean(),
+    asPublished: z.boolean(),
     variables: z.record(z.string(), scalar),
   })
   .partial();
@@ -200,6 +223,7 @@ export const descriptionSchema = z.strictObject({
     })
     .partial()
     .optional(),
+  accept: z.array(findingName).optional().describe("Findings that are meant, by the names that --accept takes"),
   llvm: z.strictObject({ min: z.int(), prefer: z.int() }).partial().optional(),
   install: installSchema.optional(),
   families: table(family).optional(),
@@ -232,5 +256,6 @@ export type Settled<T> = T extends readonly unknown[]
 
 export type Settings = Settled<z.infer<typeof settings>>;
 export type SourceSettings = NonNullable<Settings["sources"]>;
+export type Mend = z.infer<typeof mend>;
 export type Step = z.infer<typeof step>;
 export type Command = NonNullable<Settings["generators"]>[string];

@@ -18,6 +18,10 @@ export interface Source {
   readonly flags: readonly string[];
   /** Tells apart the compiles of one file, by the flags that the description gives each. */
   readonly variant?: string;
+  /** The staged source that a mend has replaced with this one. */
+  readonly standsFor?: string;
+  /** The text of a source that comes with clcforge, and so lies in no tree. */
+  readonly text?: string;
 }
 
 export interface SourceSet {

@@ -8,12 +8,13 @@ import type { SourceEntry, SourceSettings } from "./schema.ts";
 import { findLists, readList, readSources } from "./sources.ts";
 import type { Tree } from "./tree.ts";
 
-/** One warning a file. Every target's lists count, since one target's list may reach into another's folder. */
-export function unlistedSourceWarnings(project: Project, circumstances: Circumstances): string[] {
+/** `name` is a path in the tree. Every target's lists count, since one target's list may reach into another's folder. */
+export function unlistedSources(project: Project, circumstances: Circumstances): { name: string; message: string }[] {
   try {
-    return findUnlisted(project, circumstances).map(
-      ([file, list]) => `no list names '${file}', so it is not built; add it to '${list}'`,
-    );
+    return findUnlisted(project, circumstances).map(([file, list]) => ({
+      name: posix.relative(project.root, file),
+      message: `no list names '${file}', so it is not built; add it to '${list}'`,
+    }));
   } catch (error) {
     // With a list of some other target unreadable, nothing can be called unlisted.
     if (error instanceof InputError) return [];

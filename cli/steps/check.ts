@@ -1,14 +1,15 @@
 // The check step of a build: `check VALIDATOR REQUEST LIBRARY REPORT`, as cli/plan/checks.ts plans it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { acceptOptions, nameOf } from "../checks/acceptance.ts";
 import type { Expectations, Finding } from "../checks/expectations.ts";
 import { sourceName, withSources } from "../checks/origins.ts";
 import { describeFindings } from "../checks/report.ts";
-import { validate } from "../checks/validators.ts";
-import { judge } from "../checks/verdict.ts";
+import { unvalidated, validate } from "../checks/validators.ts";
+import { judge, weigh, type Weighing } from "../checks/verdict.ts";
 import { readLibrary } from "../formats/library.ts";
 
-interface Request {
+interface Request extends Weighing {
   /** The library's name under the output folder. */
   name: string;
   expected: Expectations;
@@ -17,36 +18,34 @@ interface Request {
   isVerified?: boolean;
 }
 
-/** Known defects and advisory findings are warnings, which a cache hit shows again. */
+/** A cache hit shows its warnings again. */
 export async function check([validator, requestFile, file, report]: readonly string[]): Promise<void> {
-  const { name, expected, sources, isVerified } = JSON.parse(readFileSync(requestFile!, "utf8")) as Request;
+  const request = JSON.parse(readFileSync(requestFile!, "utf8")) as Request;
+  const { name, expected, sources, isVerified } = request;
   const library = readLibrary(readFileSync(file!), name);
   // The validator was chosen for the expected format, and a command step may give another.
   const fits = (library.format === "spirv") === (expected.format === "spirv");
   const validation = isVerified
-    ? { findings: [], notes: [] }
+    ? []
     : fits
       ? validate(library, file!, { tool: validator || undefined, nested: true })
-      : { findings: [], notes: ["it was not validated; 'clcforge verify' does that"] };
+      : unvalidated("its last step gave another format than was planned", "run 'clcforge verify'");
   // Lets the validator start.
   await setImmediate();
   const verdict = judge(library, expected);
-  const own = traced(verdict.findings, sources);
-  const { findings: invalid, notes } = await validation;
-  const findings: Finding[] = [...invalid, ...own];
-  const errors = findings.filter((finding) => !finding.known && (!expected.advisory || !own.includes(finding)));
-  const warnings = findings.filter((finding) => !errors.includes(finding));
-  const lines = (label: string, some: Finding[]): string[] =>
-    describeFindings(name, some, errors.length === 0).map((line) => `${label}: ${line}`);
-  for (const line of [
-    ...lines("error", errors),
-    ...lines("warning", [...warnings, ...verdict.dropped, ...verdict.warnings]),
-    ...notes.map((note) => `note: '${name}': ${note}`),
-  ]) {
-    console.error(line);
-  }
-  writeFileSync(report!, JSON.stringify({ version: 1, findings, notes }));
-  if (errors.length > 0) process.exitCode = 1;
+  const findings = [...(await validation), ...traced(verdict.findings, sources)];
+  const onlyWarns = ({ known, check }: Finding): boolean => known || check === "unvalidated";
+  const { errors, warnings, accepted } = weigh(
+    findings.filter((finding) => !onlyWarns(finding)),
+    [...findings.filter(onlyWarns), ...verdict.dropped, ...verdict.warnings],
+    request,
+  );
+  for (const [label, some] of Object.entries({ error: errors, warning: warnings, accepted }))
+    for (const line of describeFindings(name, some, errors.length === 0)) console.error(`${label}: ${line}`);
+  writeFileSync(report!, JSON.stringify({ version: 1, findings }));
+  if (errors.length === 0) return;
+  console.error(`note: to deliver '${name}' all the same, pass ${acceptOptions(errors.map(nameOf))}`);
+  process.exitCode = 1;
 }
 
 function traced(findings: Finding[], sources: Request["sources"]): Finding[] {

@@ -4,10 +4,13 @@ import { rewriteLinkage } from "../formats/linkage.ts";
 import { runAsStep } from "../support/step-program.ts";
 import { check } from "./check.ts";
 import { depfile } from "./depfile.ts";
+import { mark, supply } from "./mend.ts";
 
 const steps: Record<string, (args: string[]) => void | Promise<void>> = {
   check,
   depfile,
+  mark,
+  supply,
   /** Makes every definition but the kept ones linkonce_odr, so that another module's definition wins over it. */
   demote([input, output, kept]) {
     const except = new Set(JSON.parse(readFileSync(kept!, "utf8")) as string[]);

@@ -10,3 +10,6 @@ export const packageRoot: string = findRoot(import.meta.dirname);
 
 /** Starts clcforge's own build steps. */
 export const stepCommand = [process.execPath, join(packageRoot, "dist/step.js")] as const;
+
+/** It names the rest of clcforge's code by digests of that, so its own digest changes with any of it. */
+export const mainBundle = `${packageRoot}/dist/main.js`;

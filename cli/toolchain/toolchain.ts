@@ -77,6 +77,14 @@ export class Toolchain {
     return path;
   }
 
+  /** Undefined where `locate` would throw. */
+  locateIfInstalled(name: string): Promise<string | undefined> {
+    return this.locate(name).catch((error: unknown) => {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    });
+  }
+
   async tool(name: string): Promise<Program> {
     if (name !== stepToolName)
       return { ...(await this.prober.program(name, await this.locate(name))), usesToolchain: isLlvmTool(name) };

@@ -47,7 +47,7 @@ export type Outcome =
 /** A program that loads the whole library and decides by itself what to take from it, as Mesa does. */
 export interface Consumer {
   /** Says what is tested. */
-  scope(): string;
+  readonly scope: string;
   /** What it takes, whether or not the library has it. `rules` are a description's own. */
   functions(rules?: Rules): Functions;
 }

@@ -46,7 +46,7 @@ const validated = (bytes: Uint8Array, tool: string | undefined) =>
 async function findings(bytes: Uint8Array, expectations = expected) {
   const library = readLibrary(bytes, "library");
   const all = [
-    ...(await validated(bytes, library.format === "spirv" ? "spirv-val" : llvmTool("opt"))).findings,
+    ...(await validated(bytes, library.format === "spirv" ? "spirv-val" : llvmTool("opt"))),
     ...checkLibrary(library, expectations),
   ];
   return all.map(({ check, message, known }) => `${known ? "known " : ""}${check}: ${message}`);
@@ -129,20 +129,18 @@ describe("SPIR-V", () => {
     [build, "format: it is LLVM bitcode, not SPIR-V"],
   ])("fault %#", async (make, finding) => expect(await findings(make(), spirv)).toEqual([finding]));
 
-  test("a validator that is absent, or too old for an extension, gives a note", async () => {
-    expect(await validated(healthy(), undefined)).toEqual({
-      findings: [],
-      notes: [expect.stringContaining("not installed")],
-    });
+  test("a validator that is absent, or too old for an extension, says that it could not judge", async () => {
+    expect(await validated(healthy(), undefined)).toMatchObject([
+      { check: "unvalidated", message: expect.stringContaining("not installed") },
+    ]);
     const extension = Buffer.concat([
       Buffer.from([17, 0, 2, 0, 15, 39, 0, 0, 10, 0, 4, 0]),
       Buffer.from("SPV_XYZ_new\0"),
     ]);
     const newer = Buffer.concat([healthy().subarray(0, 20), extension, healthy().subarray(20)]);
-    expect(await validated(newer, "spirv-val")).toEqual({
-      findings: [],
-      notes: [expect.stringContaining("too old for SPV_XYZ_new")],
-    });
+    expect(await validated(newer, "spirv-val")).toMatchObject([
+      { check: "unvalidated", message: expect.stringContaining("too old for SPV_XYZ_new") },
+    ]);
   });
 
   test.each([
@@ -155,7 +153,7 @@ describe("SPIR-V", () => {
       %f = OpFunction %void None %type %p = OpFunctionParameter %toPair %entry = OpLabel
       %first = OpInBoundsPtrAccessChain %toInt %p %index %index OpReturn OpFunctionEnd`;
     const bytes = execFileSync("spirv-as", ["--target-env", "spv1.1", "-", "-o", "-"], { input });
-    expect((await validated(bytes, "spirv-val")).findings).toHaveLength(count);
+    expect(await validated(bytes, "spirv-val")).toHaveLength(count);
   });
 });
 

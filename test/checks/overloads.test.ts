@@ -96,7 +96,12 @@ describe("a gap", () => {
     ["in a promised family warns", { exports: ["c*"] }, { warnings: ["cos(float)"] }],
     ["is ignored on request", { exports: ["cos"], overloads: "ignore" }, {}],
     ["fails on request", { overloads: "error" }, { errors: all }],
-    ["only warns under borrowed promises", { overloads: "error", advisory: true }, { warnings: all }],
+    ["fails on request, also beside borrowed lists", { overloads: "error", advisory: true }, { errors: all }],
+    [
+      "only warns against another release's record",
+      { ...release, advisory: true },
+      { warnings: ["sin(float2)", ...signatures("tan")], accepted: all.slice(0, 2) },
+    ],
     [
       "fails if the release had not got it",
       release,

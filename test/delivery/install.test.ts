@@ -12,7 +12,9 @@ let made: Record<string, string>;
 
 beforeAll(async () => {
   const root = project();
-  out = (await built([root, ...tools])).out;
+  // These tests are about places, so the one function stands for a library that meets every layout's needs.
+  const accepted = ["exports", "mangled", "inlining", "marker", "linkage", "minLlvm"].map((name) => `--accept=${name}`);
+  out = (await built([root, ...tools, ...accepted])).out;
   made = listing(out);
   rmSync(root, { recursive: true });
 });

@@ -3,9 +3,10 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { digestOf } from "../../cli/support/digest.ts";
-import { assemble, disassemble, spirvSample, withoutOpNames } from "../formats/samples.ts";
-import { built, clcforge, repository } from "../support/cli.ts";
+import { assemble, compile, disassemble, spirvSample, withoutOpNames } from "../formats/samples.ts";
+import { built, clcforge } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
+import { clspvFamilies, mesaFamilies, stubsOf } from "../support/stubs.ts";
 import { description, listing, manifestOf, manifestPath, project, tools } from "./project.ts";
 
 let model;
@@ -25,15 +26,37 @@ async function install(files: Record<string, Uint8Array>, args: string[], llvm =
   });
   writeFileSync(manifestPath(from), JSON.stringify({ ...model, libraries, headers: [] }));
   const result = await clcforge(["install", "--from", from, "--prefix", prefix, ...args], { env: { PATH: scratch() } });
-  return { ...result, prefix };
+  return { ...result, prefix, from };
 }
 
 const marked = "noinline !clspv_libclc_builtin !{}";
 const assumed = 'noinline "llvm.assume"="other,clspv_libclc_builtin"';
-const bitcode = (bits: number, traits = marked, linkage = "linkonce_odr") =>
-  assemble(`target datalayout = "e-p:${bits}:${bits}"
+
+/** All that clspv needs, soundly defined, except that `erfc(float)` has these traits. */
+function bitcode(bits: number, traits = marked, linkage = "linkonce_odr", families = clspvFamilies, more = "") {
+  const names = disassemble(compile(stubsOf(families))).match(/(?<=^define.*@)\w+/gm)!;
+  const others = names.filter((name) => name !== "_Z4erfcf");
+  return assemble(`target datalayout = "e-p:${bits}:${bits}"
     define ${linkage} float @_Z4erfcf(float %x) ${traits} { ret float %x }
-    define float @__clc_helper(float %x) { ret float %x }`);
+    ${others.map((name) => `define linkonce_odr void @${name}() ${marked} { ret void }`).join("\n")}
+    define float @__clc_helper(float %x) { ret float %x }
+    ${more}`);
+}
+
+/** The install is refused for this one fault, and the option that its error shows lets it through. */
+async function expectRefusal(files: Record<string, Uint8Array>, layout: string, fault: string, llvm?: string) {
+  const refused = await install(files, ["--layout", layout], llvm);
+  expect(refused.stderr.split("\n")).toEqual([
+    expect.stringContaining(fault),
+    expect.stringMatching(/^Nothing was installed.* pass --accept \S+$/),
+  ]);
+  expect([refused.exitCode, readdirSync(refused.prefix)]).toEqual([2, []]);
+  const name = refused.stderr.split(" ").at(-1)!;
+  const accepted = await install(files, ["--layout", layout, "--strict", "--accept", name], llvm);
+  expect([accepted.exitCode, accepted.stderr]).toEqual([0, expect.stringMatching(/^clcforge: accepted: /)]);
+  expect(manifestOf(accepted.from).libraries[0].acceptedAtInstall).toEqual([name]);
+  return accepted;
+}
 
 describe.each(["clspv-flat", "clspv-spir", "clspv-unknown", "clspv-vulkan"])("%s", (layout) => {
   test("gives the marker as metadata, beside the attribute, and has nothing to warn of", async () => {
@@ -41,17 +64,18 @@ describe.each(["clspv-flat", "clspv-spir", "clspv-unknown", "clspv-vulkan"])("%s
     const { stderr, prefix } = await install(files, ["--layout", layout, "--strict"]);
     expect(stderr).toBe("");
     const texts = Object.keys(listing(prefix)).map((name) => disassemble(readFileSync(join(prefix, name))));
-    expect(texts.map((text) => text.match(/^define.*!clspv_libclc_builtin/gm)?.length)).toEqual([1, 1]);
+    expect(texts.map((text) => text.match(/^define.*@_Z4erfcf.*!clspv_libclc_builtin/gm)?.length)).toEqual([1, 1]);
     expect(texts.join()).toContain('"llvm.assume"="other,clspv_libclc_builtin"');
   });
 
-  test("names a builtin without the marker", async () => {
-    const { stderr, exitCode } = await install({ clspv: bitcode(32), clspv64: bitcode(64, "noinline") }, [
-      "--layout",
-      layout,
-    ]);
-    expect(stderr).toContain(`the layout '${layout}' does not fit 'clspv64.bc': 'erfc(float)' lacks the marker`);
-    expect(exitCode).toBe(0);
+  test("refuses a builtin without the marker", async () => {
+    const fault = `the layout '${layout}' does not fit 'clspv64.bc': 'erfc(float)' lacks the marker`;
+    await expectRefusal({ clspv: bitcode(32), clspv64: bitcode(64, "noinline") }, layout, fault);
+  });
+
+  test("refuses a library without a builtin that clspv has no code for", async () => {
+    const files = { clspv: bitcode(32, marked, "linkonce_odr", clspvFamilies.slice(1)), clspv64: bitcode(64) };
+    await expectRefusal(files, layout, "the consumer needs 'cbrt'");
   });
 });
 
@@ -59,16 +83,16 @@ test.each([
   ["its pointers have 64 bits, not 32", () => bitcode(64)],
   ["'erfc(float)' is not noinline", () => bitcode(32, "!clspv_libclc_builtin !{}")],
   ["'erfc(float)' is not linkonce_odr", () => bitcode(32, marked, "")],
+  [
+    "nothing defines '__clc_lost'",
+    () => bitcode(32, marked, "linkonce_odr", clspvFamilies, "declare void @__clc_lost()"),
+  ],
   ["it is SPIR-V, not LLVM bitcode", () => spirvSample()],
   ["cannot read 'clspv.bc'", () => Buffer.from("text")],
-])("clspv-flat warns that %s, and --strict then installs nothing", async (fault, make) => {
+])("clspv-flat refuses a library of which %s, unless that is accepted", async (fault, make) => {
   const files = { clspv: make(), clspv64: bitcode(64) };
-  const lenient = await install(files, ["--layout", "clspv-flat"]);
-  expect(lenient.stderr.split("\n")).toEqual([expect.stringContaining(fault)]);
-  expect(files.clspv.equals(readFileSync(join(lenient.prefix, "share/clc/clspv--.bc")))).toBe(true);
-  const strict = await install(files, ["--layout", "clspv-flat", "--strict"]);
-  expect(strict).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(fault) });
-  expect(readdirSync(strict.prefix)).toEqual([]);
+  const { prefix } = await expectRefusal(files, "clspv-flat", fault);
+  expect(files.clspv.equals(readFileSync(join(prefix, "share/clc/clspv--.bc")))).toBe(true);
 });
 
 test("a clspv that reads LLVM 22's bitcode needs no linkonce_odr", async () => {
@@ -87,16 +111,15 @@ test("of two layouts with one path, the one that adds the marker wins, in either
       files,
       order.map((name) => `--layout=${name}`),
     );
-    expect(disassemble(readFileSync(join(prefix, "share/clc/clspv--.bc")))).toContain("!clspv_libclc_builtin");
+    expect(disassemble(readFileSync(join(prefix, "share/clc/clspv--.bc")))).toMatch(/@_Z4erfcf.*!clspv_libclc_builtin/);
   }
 });
 
 describe("Mesa", () => {
-  const families: string[] = JSON.parse(readFileSync(join(repository, "targets/families.json"), "utf8")).families.mesa
-    .checks.exports;
-  const sourceOf = (names: string[]) =>
-    names.map((name) => `__attribute__((overloadable)) float ${name}(float x) { return x; }\n`).join("");
-  const whole = () => spirvSample(sourceOf(families));
+  const source = stubsOf(mesaFamilies);
+  const whole = () => spirvSample(source);
+  const withBody = (signature: string, body: string, before = "") =>
+    spirvSample(before + source.replace(`void ${signature} {}`, `float ${signature} { ${body} }`));
 
   test("one width is enough, and none is refused", async () => {
     const { stderr, prefix } = await install({ spirv64: whole() }, ["--layout", "mesa"]);
@@ -112,33 +135,52 @@ describe("Mesa", () => {
   test("without -t, it builds the widths that the project has", async () => {
     const { mesa64 } = JSON.parse(description()).targets;
     const [root, prefix] = [project({ "clcforge.json": description({ targets: { mesa64 } }) }), scratch()];
-    const { stdout } = await clcforge(["install", root, ...tools, "--prefix", prefix, "--layout", "mesa"]);
-    expect(stdout).toContain("spirv64-mesa3d-.spv");
+    const args = ["--prefix", prefix, "--layout", "mesa", "--accept", "exports", "--accept", "mangled"];
+    expect((await clcforge(["install", root, ...tools, ...args])).stdout).toContain("spirv64-mesa3d-.spv");
+  });
+
+  test("a target that -t names, and that the layout would leave out, is refused", async () => {
+    const files = { spirv64: whole(), clspv: bitcode(32) };
+    expect((await install(files, ["--layout", "mesa"])).exitCode).toBe(0);
+    const { stderr, exitCode } = await install(files, ["--layout", "mesa", "-t", "spirv64,clspv"]);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining("no chosen layout has a place for 'clspv.bc'")]);
   });
 
   test.each([
     ["'acos(float)' has no OpName", () => withoutOpNames(whole())],
-    ["the consumer needs 'acos'", () => spirvSample(sourceOf(families.slice(1)))],
-    ["its pointers have 32 bits", () => spirvSample(sourceOf(families), "spir--")],
+    ["the consumer needs 'acos'", () => spirvSample(stubsOf(mesaFamilies.slice(1)))],
+    ["it lacks 'sin(float4)'", () => spirvSample(source.replace(/.*void sin\(float4 .*/, ""))],
+    ["its pointers have 32 bits", () => spirvSample(source, "spir--")],
     ["it is LLVM bitcode, not SPIR-V", () => bitcode(64)],
-  ])("warns that %s", async (fault, make) => {
-    const { stderr, exitCode } = await install({ spirv64: make() }, ["--layout", "mesa"]);
-    expect(stderr.split("\n")).toEqual([expect.stringContaining(fault)]);
-    expect(exitCode).toBe(0);
+    [
+      "nothing defines '__lost', and 'sin(float)' needs it",
+      () => withBody("sin(float p0)", "return __lost(p0);", "float __lost(float);"),
+    ],
+    [
+      "'exp2(float)' calls itself in a cycle, through '__step', then the instruction exp2",
+      () => withBody("exp2(float p0)", "return __step(p0);", "float __step(float x) { return __builtin_exp2f(x); }"),
+    ],
+  ])("refuses a library of which %s", async (fault, make) => {
+    await expectRefusal({ spirv64: make() }, "mesa", fault);
+  });
+
+  test.each([
+    ["another builtin's instruction", "return __builtin_log2f(p0);"],
+    ["its own instruction for another type", "return __builtin_exp2((double)p0);"],
+  ])("a builtin may use %s", async (_, body) => {
+    const spirv64 = withBody("exp2(float p0)", body, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+    expect((await install({ spirv64 }, ["--layout", "mesa"])).stderr).toBe("");
   });
 
   test("the fork's layout wants the fork's version function", async () => {
-    const warnings = async (spirv64: Uint8Array) => (await install({ spirv64 }, ["--layout", "mesa-fork"])).stderr;
-    expect(await warnings(whole())).toContain("needs '__clc_mesa_libclc_version'");
-    expect(await warnings(spirvSample(`${sourceOf(families)} int __clc_mesa_libclc_version(void) { return 1; }`))).toBe(
-      "",
-    );
+    await expectRefusal({ spirv64: whole() }, "mesa-fork", "needs '__clc_mesa_libclc_version'");
+    const spirv64 = spirvSample(`${source} int __clc_mesa_libclc_version(void) { return 1; }`);
+    expect((await install({ spirv64 }, ["--layout", "mesa-fork"])).stderr).toBe("");
   });
 });
 
 test("the clang layout says once that a clang before 22 does not look there", async () => {
   const files = { clspv: bitcode(32), clspv64: bitcode(64) };
-  const { stderr } = await install(files, ["--layout", "clang"], "21.1.0");
-  expect(stderr.split("\n")).toEqual([expect.stringMatching(/LLVM 21 built it.*from clang 22 on/)]);
+  await expectRefusal(files, "clang", "LLVM 21 built it, not 22 or newer", "21.1.0");
   expect((await install(files, ["--layout", "clang"], "22.1.0")).stderr).toBe("");
 });

@@ -1,8 +1,9 @@
 // What a build may remove and overwrite in the output folder.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { api } from "../faults/project.ts";
+import { clcforge } from "../support/cli.ts";
 import { llvmPrefix } from "../support/llvm.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 import { listing, manifestOf, manifestPath } from "./project.ts";
@@ -45,21 +46,36 @@ test("what the project no longer makes leaves the folder, and what it was not as
 test("another project's files stay, as do those of no known owner and those that somebody changed", async () => {
   const [mine, theirs, out] = [project({ a: target(), b: target() }), project({ c: target(), d: target() }), scratch()];
   await build(theirs, out);
-  await build(mine, out);
-  const manifest = manifestOf(out);
-  delete manifest.libraries.find(({ name }) => name === "a").project;
-  writeFiles(out, { "clcforge-manifest.json": JSON.stringify(manifest), "b.bc": "edited" });
+  await build(mine, out, { targets: ["a"], cacheDir: scratch() });
+  await build(mine, out, { targets: ["b"] });
+  writeFiles(out, { "b.bc": "edited" });
   writeFiles(mine, describe({ e: target() }));
   await build(mine, out);
   expect(filesIn(out)).toEqual(["a.bc", "b.bc", "c.bc", "d.bc", "e.bc"]);
   expect((await install(out)).files).toHaveLength(4);
 });
 
-test("a project with a name knows its files from any place and with any cache", async () => {
+test.each([
+  ["no name", {}, {}],
+  ["no name, and another cache", {}, { cacheDir: scratch() }],
+  ["the same name", { name: "acme" }, {}],
+])("a tree with the same description and %s leaves the other's library alone", async (_, more, options) => {
+  const targets = { "{n}": target({ matrix: { n: [{ files: "*.cl" }] }, sources: { files: ["{n}.cl"] } }) };
   const out = scratch();
-  await build(project({ old: target() }, { name: "acme" }), out);
-  await build(project({ new: target() }, { name: "acme" }), out);
-  expect(filesIn(out)).toEqual(["new.bc"]);
+  await build(project(targets, more, { "a.cl": "int a(void) { return 1; }" }), out);
+  await build(project(targets, more, { "b.cl": "int b(void) { return 1; }" }), out, options);
+  expect(filesIn(out)).toEqual(["a.bc", "b.bc"]);
+});
+
+test("a project with a name knows its files with a new cache, and after a move", async () => {
+  const [root, moved, out] = [project({ old: target() }, { name: "acme" }), join(scratch(), "moved"), scratch()];
+  await build(root, out, { cacheDir: scratch() });
+  writeFiles(root, describe({ newer: target() }, { name: "acme" }));
+  await build(root, out);
+  renameSync(root, moved);
+  writeFiles(moved, describe({ newest: target() }, { name: "acme" }));
+  await build(moved, out);
+  expect(filesIn(out)).toEqual(["newest.bc"]);
 });
 
 test("a file that another value of a variable names stays", async () => {
@@ -77,13 +93,34 @@ test.each([
   await build(root, out);
   const sound = readFileSync(manifestPath(out), "utf8");
   writeFiles(root, breakage);
-  await expect(build(root, out, { targets: ["t"] })).rejects.toThrow();
+  await expect(build(root, out, { targets: ["t"], cacheDir: scratch() })).rejects.toThrow();
   await expect(install(out)).rejects.toThrow("the last build of 't' failed");
   expect((await install(out, ["other"])).files).toHaveLength(1);
   writeFiles(root, { ...describe(targets), "lib/f.cl": "int f(void) { return 1; }\n" });
   await build(root, out, { targets: ["t"] });
   expect(readFileSync(manifestPath(out), "utf8")).toBe(sound);
 });
+
+test.each(["SIGINT", "SIGKILL"] as const)(
+  "after %s, install refuses the folder until it is built again",
+  async (signal) => {
+    const [root, out] = [
+      project({ t: target({ steps: [{ run: ["sh", "{src}/step.sh", "{input}", "{output}"] }] }) }),
+      scratch(),
+    ];
+    const [copying, args] = ['cp "$1" "$2"\n', ["build", root, "-o", out, "--llvm", llvmPrefix, "--no-verify"]];
+    writeFiles(root, { "step.sh": copying });
+    expect((await clcforge(args)).exitCode).toBe(0);
+    // The step's parent is clcforge itself, so the signal comes in the middle of the build.
+    writeFiles(root, { "step.sh": `kill -${signal.slice(3)} $PPID\nsleep 1\n${copying}` });
+    expect((await clcforge(args)).exitCode).not.toBe(0);
+    await expect(install(out)).rejects.toThrow("failed or was interrupted");
+    writeFiles(root, { "step.sh": copying });
+    expect((await clcforge(args)).exitCode).toBe(0);
+    expect((await install(out)).files).toHaveLength(1);
+    expect(filesIn(out)).toEqual(["t.bc"]);
+  },
+);
 
 test.each([
   ["a source", { t: target({ output: "lib/f.cl" }) }, {}, ".", "is an input"],

@@ -84,21 +84,34 @@ test("a saved description builds without CMake, and a later patch is reported un
 
   writeFiles(source, { "CMakeLists.txt": cmake('message(STATUS "no command changes")') });
   expect((await built([source, ...tools, "--no-verify"])).stderr).not.toContain("warning");
-  const unknown = await built([source, ...tools, "--no-verify"], withoutCMake);
-  expect(unknown.stderr).toMatch(
-    /warning: .*'CMakeLists.txt'.*cannot tell.*'cmake' is not on the PATH.*doctor --install/,
-  );
+  const accepting = ["--no-verify", "--accept", "unfollowed:CMakeLists.txt"];
+  expect(await clcforge(["build", source, ...tools], withoutCMake)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(
+      /'CMakeLists.txt'.*cannot tell.*'cmake' is not on the PATH.*doctor --install.*\n.*--accept unfollowed:CMakeLists.txt$/,
+    ),
+  });
+  const unknown = await built([source, ...tools, ...accepting], withoutCMake);
   expect(manifestOf(unknown).cmake.status).toBe("unknown");
   expect((await clcforge(["doctor", source, ...tools], withoutCMake)).stdout).toContain("without 'cmake'");
 
   writeFiles(source, { "CMakeLists.txt": cmake("list(APPEND flags -ffp-contract=off)") });
-  const drifted = await built([source, ...tools, "--no-verify"]);
-  expect(drifted.stderr).toMatch(/warning: .*differs from it: -ffp-contract=off on 1 compile/);
-  expect(manifestOf(drifted).cmake).toMatchObject({
-    status: "differs",
-    differences: ["-ffp-contract=off on 1 compile"],
+  const drifted = await clcforge(["build", source, ...tools]);
+  expect([drifted.exitCode, drifted.stderr]).toEqual([
+    2,
+    expect.stringMatching(/differs from it: -ffp-contract=off on 1 compile/),
+  ]);
+  const accepted = await built([source, ...tools, ...accepting]);
+  expect(manifestOf(accepted)).toMatchObject({
+    cmake: { status: "differs", differences: ["-ffp-contract=off on 1 compile"] },
+    accepted: ["unfollowed:CMakeLists.txt"],
   });
-  expect((await clcforge(["build", source, ...tools, "--strict"])).exitCode).toBe(2);
+  const installed = () => clcforge(["install", "--from", accepted.out, "--prefix", scratch()]);
+  expect((await installed()).exitCode).toBe(0);
+  // As a build that only warned of the difference has left it.
+  const manifest = join(accepted.out, "clcforge-manifest.json");
+  writeFileSync(manifest, readFileSync(manifest, "utf8").replace(/"accepted": \[[^\]]*\],/, ""));
+  expect(await installed()).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("own CMake differs") });
 
   const description = JSON.parse(readFileSync(config, "utf8"));
   description.cmake.reviewed = JSON.parse(/"cmake": (\{.*\})/.exec(drifted.stderr)![1]).reviewed;
@@ -177,6 +190,9 @@ test("a tree that takes its programs from LLVM's and clang's packages, and insta
     set(objects b.bc)
     install(FILES \${CMAKE_BINARY_DIR}/small.bc DESTINATION /opt/elsewhere)`);
   const result = await built([source, ...tools]);
-  expect(result.stderr).toContain("warning: this tree's CMake installs into '/opt/elsewhere', outside the prefix");
+  expect(await clcforge(["install", "--from", result.out, "--prefix", scratch()])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("this tree's CMake installs into '/opt/elsewhere', outside the prefix"),
+  });
   expect(await irOf(result)).toMatch(/ret i32 7[^]*ret i32 41/);
 });

@@ -89,6 +89,6 @@ test("an extension that is allowed shows in inspect and diff, and can be forbidd
   );
   expect((await clcforge(["diff", plain, extended])).stdout).toMatch(/extensions\n.*\+ SPV_KHR_linkonce_odr/s);
   const { stderr, exitCode } = await tryBuild(rootOf({ spirv, checks: { spirvForbidden: ["SPV_KHR_*", "Linkage"] } }));
-  expect(stderr).toMatch(/the capability Linkage, which is forbidden.*the extension SPV_KHR_linkonce_odr/s);
+  expect(stderr).toMatch(/the capability Linkage, which its consumer cannot take.*the extension SPV_KHR_linkonce_odr/s);
   expect(exitCode).toBe(1);
 });

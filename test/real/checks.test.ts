@@ -52,21 +52,16 @@ describe("libclc 22's SPIR-V", () => {
   const defect =
     "nothing defines '__clc_flush_denormal_if_not_supported(float)', and 'fma(float, float, float)' needs it";
 
-  test("is delivered with a warning, and verify names its unresolved import", async () => {
-    const { out, stderr } = await built([source, ...args]);
+  test("as published, is delivered with a warning, and verify names its unresolved import", async () => {
+    const { out, stderr } = await built([source, ...args, "--as-published"]);
     expect(stderr.match(/^.*warning.*$/gm)).toEqual([
       expect.stringContaining(`${defect} (${source}/clc/lib/generic/math/clc_sw_fma.cl)`),
     ]);
     expect(await verified(source, out, ...args)).toEqual({ "spirv64-mesa3d-.spv": [`known: ${defect}`] });
   });
 
-  test("is healthy with the documented configuration", async () => {
-    const page = readFileSync(join(import.meta.dirname, "../../docs/checks.md"), "utf8");
-    const config = join(
-      scratch({ "healthy.json": /### A healthy 22[^]*?```json\n([^]*?)```/.exec(page)![1] }),
-      "healthy.json",
-    );
-    const { out, stderr } = await built([source, ...args, "--config", config]);
+  test("is healthy by default", async () => {
+    const { out, stderr } = await built([source, ...args]);
     expect(stderr).not.toContain("warning");
     expect(await verified(source, out, ...args)).toEqual({ "spirv64-mesa3d-.spv": [] });
   });
@@ -81,7 +76,7 @@ describe("libclc 19 for clspv", () => {
 
   beforeAll(async () => {
     cpSync(tree("libclc-19"), source, { recursive: true, verbatimSymlinks: true });
-    library = readFileSync(join((await built([source, ...args])).out, "clspv--.bc"));
+    library = readFileSync(join((await built([source, ...args, "--as-published"])).out, "clspv--.bc"));
   });
 
   const verifiedBytes = async (bytes: Uint8Array) =>

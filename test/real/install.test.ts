@@ -84,12 +84,13 @@ test("clspv sees the marker of a library that clang 16 built", async () => {
     "install",
     ...args,
     "--layout=clspv-flat",
+    ...["--accept", "exports"],
     "--strict",
     "--prefix",
     prefix,
   ]);
   expect(exitCode, stderr).toBe(0);
-  expect(stderr.match(/marker only as an attribute/g)).toHaveLength(1);
+  expect(stderr).toContain("added clspv's marker as metadata");
   const builtins = (await definitions(join(prefix, "share/clc/clspv--.bc"), llvm(23))).filter(
     ({ isMarked }) => isMarked,
   );

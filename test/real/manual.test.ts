@@ -1,8 +1,8 @@
 // The manual's shell examples that need real trees, libraries, devices or a server.
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { blocksOf, examplesOf, pages, pagesForAnyTree, runExamples } from "../docs/shell-examples.ts";
+import { test } from "vitest";
+import { examplesOf, pages, pagesForAnyTree, runExamples } from "../docs/shell-examples.ts";
 import { clcforgePath, repository } from "../support/cli.ts";
 import { copyOf, patches } from "../support/patches.ts";
 import { debianPackage, llvm, llvmSpirv, realCache, tree } from "../support/real.ts";
@@ -18,16 +18,14 @@ function patched() {
 const runnable = pages.filter((page) => !pagesForAnyTree.includes(page) && examplesOf(page).length > 0);
 
 test.each(runnable)("%s", async (page) => {
-  const healthy = blocksOf("checks.md", "json").find((block) => block.includes('"libclc-22"'));
-  expect(healthy).toBeDefined();
-  const cwd = scratch({ "healthy.json": healthy! });
+  const cwd = scratch();
   mkdirSync(join(cwd, "bin"));
   const links = {
     "bin/clcforge": clcforgePath,
     "bin/llvm-spirv-19": llvmSpirv(19),
     "bin/llvm-spirv-22": llvmSpirv(22),
     examples: join(repository, "examples"),
-    libclc: page === "patched-trees.md" ? patched() : tree(page === "checks.md" ? "libclc-22" : "libclc-19"),
+    libclc: page === "patched-trees.md" ? patched() : tree("libclc-19"),
   };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(cwd, name));
   const worker = page === "remote.md" ? await RemoteWorker.start() : undefined;

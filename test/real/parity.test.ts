@@ -49,6 +49,7 @@ test.each(process.env.CLCFORGE_FULL_MATRIX ? matrix : sample)(
     const options = [
       ...releaseArgs(release),
       ...realCache(),
+      "--as-published",
       "-t",
       targets,
       ...(runtimeSubnormal ? ["--runtime-subnormal"] : []),

@@ -41,6 +41,9 @@ async function expectSameInstall(
     configures.join(),
     "--prefix",
     "/usr",
+    "--as-published",
+    // A tree that is cut short lacks most builtins, and the helpers of those that are left.
+    ...["exports", "unresolved", "overloads"].flatMap((name) => ["--accept", name]),
   ];
   const { exitCode, stderr } = await clcforge([...args, ...more], { env: { DESTDIR: ours }, program });
   expect(exitCode, stderr).toBe(0);

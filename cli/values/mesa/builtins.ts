@@ -1,8 +1,7 @@
 // The builtins that Mesa takes from its library. A kernel may call each, whether or not the library has it.
-import { readFileSync } from "node:fs";
+import { familiesTakenByMesa } from "../../checks/mesa-families.ts";
 import { requiredOverloads } from "../../checks/required-overloads.ts";
 import { mangle } from "../../formats/mangle.ts";
-import { packageRoot } from "../../support/package-root.ts";
 import { Functions } from "../functions.ts";
 import type { Signature } from "../signature.ts";
 import type { Rule, Rules } from "../table.ts";
@@ -10,11 +9,6 @@ import { typeNamed } from "../types.ts";
 
 /** Mesa turns the first into a call of the second. */
 export const asyncCopies = ["async_work_group_copy", "async_work_group_strided_copy"];
-
-export function familiesTakenByMesa(): string[] {
-  const text = readFileSync(`${packageRoot}/targets/families.json`, "utf8");
-  return (JSON.parse(text) as { families: { mesa: { checks: { exports: string[] } } } }).families.mesa.checks.exports;
-}
 
 function overloadsOf(family: string): string[][] {
   return requiredOverloads(family).map(({ parameters }) => parameters.replaceAll("size_t", "ulong").split(", "));
@@ -43,7 +37,7 @@ function copySignatures(family: string): Signature[] {
 
 /** `rules` are a description's own. */
 export function functionsTakenByMesa(rules?: Rules): Functions {
-  const symbols = familiesTakenByMesa()
+  const symbols = familiesTakenByMesa
     .filter((family) => !asyncCopies.includes(family))
     .flatMap((family) => overloadsOf(family).map((parameters) => mangle(family, parameters)));
   return new Functions(symbols, rules, undefined, asyncCopies.flatMap(copySignatures));

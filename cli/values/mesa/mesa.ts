@@ -1,6 +1,7 @@
 // Mesa as the library's consumer: it loads the library in the place of its own libclc, and links kernels with it.
+import { familiesTakenByMesa } from "../../checks/mesa-families.ts";
 import type { Route } from "../device/route.ts";
-import { familiesTakenByMesa, functionsTakenByMesa } from "./builtins.ts";
+import { functionsTakenByMesa } from "./builtins.ts";
 import { kernelsSource } from "./kernels.ts";
 
 export const mesa: Route = {
@@ -12,8 +13,7 @@ export const mesa: Route = {
   accepts: ({ format, modules }) => format === "spirv" && modules[0]!.pointerBits === 64,
   partOf: () => "",
   consumer: {
-    scope: () =>
-      `Mesa takes ${familiesTakenByMesa().length} families of builtins from its library, and only those are tested`,
+    scope: `Mesa takes ${familiesTakenByMesa.length} families of builtins from its library, and only those are tested`,
     functions: functionsTakenByMesa,
   },
   sourceOf: kernelsSource,

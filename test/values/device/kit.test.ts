@@ -169,7 +169,7 @@ test("run makes one call, and doctor lists the devices", async () => {
 
 test.each([
   [["--on", "cuda", "--device", "9"], /no device is '9'.*\n.*0 {2}First GPU/],
-  [["--device", "0"], /--on cuda or --on opencl/],
+  [["--device", "0"], /--on cuda, opencl or mesa/],
   [["--kit", "kit"], /add --on cuda/],
   [["--on", "opencl", "--kit", "kit"], /this one is for nvptx64.*--on cuda or --on host/],
 ])("%s exits 2 and names what would work", async (args, words) => {

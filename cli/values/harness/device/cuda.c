@@ -127,4 +127,14 @@ static const char *sweep(const char *name, uint32_t first, uint32_t calls, Swept
   return failure(status);
 }
 
-const Driver cuda_driver = {"cuda", 10, true, start, describe, open_device, load, launch, sweep};
+const Driver cuda_driver = {
+    .name = "cuda",
+    .patience = 10,
+    .takes_turns = true,
+    .start = start,
+    .describe = describe,
+    .open = open_device,
+    .load = load,
+    .launch = launch,
+    .sweep = sweep,
+};

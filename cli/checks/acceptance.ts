@@ -1,0 +1,36 @@
+// Which findings a user has accepted on purpose, and the option that would accept the rest.
+import { familyOf } from "../formats/demangle.ts";
+import { type FindingName, splitFindingName } from "../support/finding-names.ts";
+import { shellLine } from "../support/shell-quote.ts";
+import type { Finding } from "./expectations.ts";
+import { matcher } from "./patterns.ts";
+
+const mostSubjectsNamed = 3;
+
+export function nameOf({ check, symbol }: Finding): FindingName {
+  return symbol === undefined ? check : `${check}:${symbol}`;
+}
+
+/** A kind accepts every finding of that kind. After its colon comes a pattern, as in a description's `checks`. */
+export function acceptor(accepted: readonly string[] = []): (name: FindingName) => boolean {
+  const tests = accepted.map(splitFindingName).map(({ kind, subject }) => ({
+    kind,
+    matches: subject === undefined ? undefined : matcher([subject]),
+  }));
+  return (name) => {
+    const { kind, subject } = splitFindingName(name);
+    return tests.some((test) => test.kind === kind && (!test.matches || test.matches(subject ?? "")));
+  };
+}
+
+/** For example `--accept unresolved:__clc_typo --accept exports`. A kind with many subjects is given whole. */
+export function acceptOptions(names: readonly FindingName[]): string {
+  const split = names.map(splitFindingName);
+  const words = [...new Set(split.map(({ kind }) => kind))].flatMap((kind) => {
+    const subjects = new Set(split.filter((each) => each.kind === kind).map(({ subject }) => familyOf(subject ?? "")));
+    return subjects.has("") || subjects.size > mostSubjectsNamed
+      ? kind
+      : [...subjects].map((each) => `${kind}:${each}`);
+  });
+  return shellLine(words.flatMap((word) => ["--accept", word]));
+}
