@@ -1,4 +1,4 @@
-// Runs the manual's examples, and holds it to --help. `libclc` in them is a one-function tree with libclc's targets.
+// Runs the manual's examples, and holds it to --help. `libclc` in them is a tree of stubs with libclc's targets.
 import { blocksOf, docs, pages, pagesForAnyTree, runExamples, textOf } from "./shell-examples.ts";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -7,6 +7,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { clcforge, clcforgePath, repository } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
+import { clspvFamilies, mesaFamilies, stubsOf } from "../support/stubs.ts";
 
 const target = (family: string, triple: string, short: string) => ({
   extends: ["opencl", family],
@@ -16,7 +17,7 @@ const target = (family: string, triple: string, short: string) => ({
 const smallLibclc = {
   version: 1,
   extends: "families",
-  everyTarget: { sources: { files: ["exp.cl"] }, inliningMacro: { name: "DEF" } },
+  everyTarget: { sources: { files: ["*.cl"] }, inliningMacro: { name: "DEF" } },
   targets: {
     "clspv--": target("clspv", "spir--", "clspv"),
     "clspv64--": target("clspv", "spir64--", "clspv64"),
@@ -30,6 +31,7 @@ function workplace() {
   const cwd = scratch({
     "libclc/clcforge.json": JSON.stringify(smallLibclc),
     "libclc/exp.cl": "DEF __attribute__((overloadable)) float half_exp(float x) { return 1.0f + x; }\n",
+    "libclc/stubs.cl": stubsOf([...new Set([...mesaFamilies, ...clspvFamilies])], "DEF"),
     "kernel.cl": "kernel void k(global float *x) { *x = half_exp(*x); }\n",
     "bin/.keep": "",
   });

@@ -9,13 +9,14 @@ export const docs = join(repository, "docs");
 export const pages = [
   ...readdirSync(docs).filter((name) => name.endsWith(".md")),
   "../README.md",
+  "../CHANGELOG.md",
   "../CONTRIBUTING.md",
 ];
 export const textOf = (page: string) => readFileSync(join(docs, page), "utf8");
 export const blocksOf = (page: string, language: string) =>
   Array.from(textOf(page).matchAll(new RegExp(`^\`\`\`(?:${language})\\n(.*?)^\`\`\``, "gms")), ([, code]) => code);
 
-/** Their examples work on a one-function stand-in for libclc. Those of the other pages need real trees. */
+/** Their examples work on a small stand-in for libclc. Those of the other pages need real trees. */
 export const pagesForAnyTree = ["tutorial.md", "commands.md", "packaging.md", "cmake-and-ci.md", "cache.md"];
 
 /** A `console` block has commands after `$ `, each followed by some of the lines that it prints. */
