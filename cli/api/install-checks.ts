@@ -7,7 +7,7 @@ import type { ManifestLibrary } from "../delivery/manifest.ts";
 import { describeUnmet, unmetByLibrary } from "../delivery/needs.ts";
 import { placementsOf } from "../delivery/placement.ts";
 import { amendLibraries } from "../delivery/shipment.ts";
-import { isUnfinished } from "../delivery/unfinished.ts";
+import { unfinishedIn } from "../delivery/unfinished.ts";
 import { ClcforgeError, errorMessage, InputError } from "../support/errors.ts";
 import { type FindingName, splitFindingName } from "../support/finding-names.ts";
 import type { InstallOptions } from "./install.ts";
@@ -17,8 +17,10 @@ export interface Installation {
   readonly folder: string;
   readonly layouts: Layouts;
   readonly libraries: readonly ManifestLibrary[];
-  /** Those that `-t` asked for by name. */
+  /** Those that `-t` asked for by name, or as `all`. */
   readonly named: readonly ManifestLibrary[];
+  /** Whether everything in the folder is to be installed. */
+  readonly isWhole: boolean;
 }
 
 interface Objection {
@@ -28,9 +30,15 @@ interface Objection {
 }
 
 /** No option accepts these, since the files are not what the user takes them for. */
-export function refuseOutdated({ folder, libraries }: Installation): void {
+export function refuseOutdated({ folder, libraries, isWhole }: Installation): void {
+  const unfinished = unfinishedIn(folder);
+  const lacking = unfinished.find((name) => !libraries.some((library) => library.name === name));
+  if (isWhole && lacking !== undefined)
+    throw new InputError(
+      `the last build of '${lacking}' failed or was interrupted, so '${folder}' lacks it; build it again, or name the other targets with -t`,
+    );
   for (const { name, failed, partial } of libraries) {
-    if (failed || isUnfinished(folder, name))
+    if (failed || unfinished.includes(name))
       throw new InputError(
         `the last build of '${name}' failed or was interrupted, so '${folder}' holds an outdated one; build it again`,
       );
@@ -48,18 +56,20 @@ function treeObjections({ cmake, accepted = [] }: ManifestLibrary, layouts: Layo
   }));
   // Its build has refused each patch that was not accepted by name.
   const isAccepted = accepted.some((name) => splitFindingName(name).kind === "unfollowed");
-  if (cmake.status === "followed" || isAccepted) return objections;
+  if (cmake.status === "followed") return objections;
   const how = cmake.status === "differs" ? `differs (${cmake.differences.join(", ")})` : "was not asked";
   const text = (files: string): string =>
     `the tree's own CMake ${how}, so it may not build ${files}; build again with --from-cmake`;
-  return [...objections, { names: ["unfollowed"], text }];
+  return [...objections, { names: isAccepted ? [] : ["unfollowed"], text }];
 }
 
 function objectionsTo(library: ManifestLibrary, { folder, layouts, libraries, named }: Installation): Objection[] {
   const isPlaced = (each: ManifestLibrary): boolean =>
     [...layouts.values()].some((layout) => placementsOf(layout, each, libraries).length > 0);
   const objections = isPlaced(library) || layouts.has(defaultLayout) ? treeObjections(library, layouts) : [];
-  if (!isPlaced(library) && (named.includes(library) || !libraries.some(isPlaced))) {
+  // A layout may well hold only texts or headers.
+  const isInVain = [...layouts.values()].some((layout) => layout.libraries.length > 0) && !libraries.some(isPlaced);
+  if (!isPlaced(library) && (named.includes(library) || isInVain)) {
     objections.push({
       names: [`unplaced:${library.target}`],
       text: (files) => `no chosen layout has a place for ${files}; add a --layout that has, or leave the target out`,
@@ -99,6 +109,11 @@ export function refuseUnfit(installation: Installation, options: InstallOptions)
       names,
       message: text(files.length > 2 ? `${files[0]} and ${files.length - 1} more` : files.join(" and ")),
     });
+  // A build that has just run has shown its warnings itself.
+  for (const { files, warnings = [] } of options.from ? installation.libraries : []) {
+    const message = `the build of '${files[0].path}' warned of ${warnings.join(", ")}; 'clcforge verify' shows each finding`;
+    if (warnings.length > 0) notices.warnOf({ names: warnings as FindingName[], message });
+  }
   notices.raise("Nothing was installed");
 }
 

@@ -81,8 +81,9 @@ export async function install(given: InstallOptions): Promise<InstallResult> {
   const layouts = chooseLayouts(manifest.layouts, names);
   const libraries = librariesOf(manifest, targets, built);
   const asked = namesRequested(building.targets);
-  const named = libraries.filter((library) => namesOfTarget(library).some((name) => asked.includes(name)));
-  const installation = { folder: built, layouts, libraries, named };
+  const named = libraries.filter((library) => ["all", ...namesOfTarget(library)].some((name) => asked.includes(name)));
+  const isWhole = from !== undefined && (asked.length === 0 || asked.includes("all"));
+  const installation = { folder: built, layouts, libraries, named, isWhole };
   refuseOutdated(installation);
   requireTargets(layouts, libraries.flatMap(namesOfTarget));
   const moved = libraries.flatMap(({ cmake }) => (cmake?.status === "followed" ? cmake.differences : []));

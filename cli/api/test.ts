@@ -16,37 +16,50 @@ export interface TestOptions extends Testing {
   readonly report?: string;
 }
 
-export async function test(given: TestOptions = {}): Promise<TestResult> {
-  const { junit, report, ...options } = validOptions("test", given);
-  const reports = [
-    { option: "--junit", path: junit, text: junitReport },
-    { option: "--report", path: report, text: htmlReport },
-  ].flatMap(({ path, ...rest }) => (path === undefined ? [] : { path, ...rest }));
-  const inputs = [options.source, options.against, options.baseline, options.results, options.config].flatMap(
-    (path) => path ?? [],
-  );
-  const view = new FileView();
-  for (const { option, path } of reports) {
-    const isInput =
-      view.isFile(path) && inputs.some((input) => view.isFile(input) && view.identity(input) === view.identity(path));
-    if (isInput || statOrNothing(resolve(path))?.isDirectory())
-      throw new InputError(`${option}: '${path}' is ${isInput ? "an input" : "a folder"}; name another file`);
+const reportKinds = [
+  { key: "junit", text: junitReport },
+  { key: "report", text: htmlReport },
+] as const;
+
+/** The files that the options name for reading. */
+function inputsOf({ source, against, baseline, results, config }: TestOptions): string[] {
+  return [source, against, baseline, results, config].filter((path) => typeof path === "string");
+}
+
+async function writing(key: string, path: string, write: (path: string) => unknown): Promise<void> {
+  try {
+    await write(resolve(path));
+  } catch (error) {
+    throw new InputError(`--${key}: cannot write '${path}' (${errorMessage(error)}); name another file`);
   }
-  const withEachReport = async (work: (path: string, text: typeof junitReport) => unknown): Promise<void> => {
-    for (const { option, path, text } of reports) {
-      try {
-        await work(resolve(path), text);
-      } catch (error) {
-        throw new InputError(`${option}: cannot write '${path}' (${errorMessage(error)}); name another file`);
-      }
-    }
-  };
-  await withEachReport(clearNamedOutput);
+}
+
+/** Runs before the options are checked, so that no failure leaves an earlier report to be taken for this run's. */
+async function clearReports(options: TestOptions): Promise<void> {
+  const view = new FileView();
+  const inputs = inputsOf(options).flatMap((path) => (view.isFile(path) ? view.identity(path) : []));
+  const refusals: string[] = [];
+  for (const { key } of reportKinds) {
+    const path = options[key];
+    if (typeof path !== "string") continue;
+    if (view.isFile(path) && inputs.includes(view.identity(path))) refusals.push(`--${key}: '${path}' is an input`);
+    else if (statOrNothing(resolve(path))?.isDirectory()) refusals.push(`--${key}: '${path}' is a folder`);
+    else await writing(key, path, clearNamedOutput);
+  }
+  if (refusals.length > 0) throw new InputError(`${refusals[0]}; name another file`);
+}
+
+export async function test(given: TestOptions = {}): Promise<TestResult> {
+  await clearReports({ ...given });
+  const { junit, report, ...options } = validOptions("test", given);
   // A source's files are followed by its build.
   const named = new FileView();
-  for (const path of inputs) named.stamp(resolve(path));
+  for (const path of inputsOf(options)) named.stamp(resolve(path));
   roundOf(options.signal)?.follow(named, () => () => false);
   const result = await testValues(options);
-  await withEachReport((path, text) => writeNamedOutput(path, text(result)));
+  for (const { key, text } of reportKinds) {
+    const path = { junit, report }[key];
+    if (path !== undefined) await writing(key, path, (real) => writeNamedOutput(real, text(result)));
+  }
   return result;
 }

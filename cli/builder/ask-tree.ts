@@ -103,7 +103,9 @@ export async function describeTree(workspace: Workspace, options: BuildOptions):
   notices.note(
     phrases.length > 0 ? `differences from ${nearest}: ${inOneLine(phrases)}` : `no command differs from ${nearest}`,
   );
-  const logic = Object.entries(answer.isComplete ? unreviewedLogic(project) : {}).filter(([name]) => !isProgram(name));
+  // Logic that is not marked as reviewed is asked about again, and so `install` still learns what it would leave out.
+  const coversAll = answer.isComplete && answer.outsidePrefix.length === 0;
+  const logic = Object.entries(coversAll ? unreviewedLogic(project) : {}).filter(([name]) => !isProgram(name));
   const parts = Object.entries({ variables: options.cmakeVariables ?? {}, reviewed: Object.fromEntries(logic) });
   const stated = parts.filter(([, table]) => Object.keys(table).length > 0);
   return { ...answer.description!, ...(stated.length > 0 && { cmake: Object.fromEntries(stated) }) };

@@ -108,8 +108,11 @@ export class Deliverer {
       plan.library,
       filesOf(engine, plan),
     );
+    const report = plan.report && (await engine.read(plan.report))?.toString();
+    const { warnings = [] } = JSON.parse(report ?? "{}") as { warnings?: string[] };
     return {
       ...entry,
+      warnings: warnings.length > 0 ? warnings : undefined,
       mends: plan.mends.length > 0 ? [...plan.mends] : undefined,
       partial: plan.partial && [...plan.partial],
     };

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { FileView } from "../disk/file-view.ts";
 import { idleEdits } from "../plan/idle-edits.ts";
 import { hasOldMarker } from "../plan/mend-steps.ts";
+import { patchesLeftOut } from "../plan/mends.ts";
 import { type Plan, planBuild } from "../plan/plan.ts";
 import { select, type Selection } from "../plan/selection.ts";
 import { openProject, type Project } from "../project/project.ts";
@@ -70,6 +71,11 @@ export async function planIn(
   options.onEvent?.({ type: "note", message: `${subject} with ${tools.join(" and ")}` });
   const planning = { ...options, verify: options.verify ?? true, accept: notices.accepted };
   const plan = await planBuild(project, selection, planning, notices.warn);
+  for (const { mend, file, digest } of plan.libraries.flatMap(({ library }) => patchesLeftOut(project.tree, library)))
+    notices.refuse({
+      names: [`unfollowed:${file}`],
+      message: `'${file}' is patched (its digest is ${digest}), and the mend '${mend}' compiles other code in its place. Move the patch to another source, or turn the mend off in a description`,
+    });
   for (const { message, servesOthers } of idleEdits(project, plan, { ...options, llvm: toolchain.version })) {
     // In a project's own description, it is usual that some flags are for other targets.
     if (!servesOthers) notices.warn("noEffect", message);

@@ -23,14 +23,18 @@ export function acceptor(accepted: readonly string[] = []): (name: FindingName) 
   };
 }
 
-/** For example `--accept unresolved:__clc_typo --accept exports`. A kind with many subjects is given whole. */
-export function acceptOptions(names: readonly FindingName[]): string {
+/** A few names that cover these findings: overloads go by their family, and a kind with many subjects is given whole. */
+export function shortNamesOf(names: readonly FindingName[]): string[] {
   const split = names.map(splitFindingName);
-  const words = [...new Set(split.map(({ kind }) => kind))].flatMap((kind) => {
+  return [...new Set(split.map(({ kind }) => kind))].flatMap((kind) => {
     const subjects = new Set(split.filter((each) => each.kind === kind).map(({ subject }) => familyOf(subject ?? "")));
     return subjects.has("") || subjects.size > mostSubjectsNamed
       ? kind
       : [...subjects].map((each) => `${kind}:${each}`);
   });
-  return shellLine(words.flatMap((word) => ["--accept", word]));
+}
+
+/** For example `--accept unresolved:__clc_typo --accept exports`. */
+export function acceptOptions(names: readonly FindingName[]): string {
+  return shellLine(shortNamesOf(names).flatMap((name) => ["--accept", name]));
 }

@@ -46,6 +46,8 @@ const library = z.strictObject({
     })
     .optional(),
   mends: z.array(z.strictObject({ name: z.string(), what: z.string() })).optional(),
+  /** The findings of which its checks warned, so that `install --from --strict` can refuse them. */
+  warnings: z.array(z.string()).optional(),
   /** The findings that its build was told to accept. An install accepts them too. */
   accepted: z.array(z.string()).optional(),
   /** Those that an install has accepted besides. It is a record only: the next install asks again. */

@@ -1,6 +1,6 @@
 // A build that is killed cannot mark its libraries as failed. So it first leaves a file for each in the output folder,
 // and takes that away when it ends. The manifest is not used for this: a build that changes nothing must not write it.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { digestOf } from "../support/digest.ts";
 import { removeIfEmpty } from "./publish.ts";
@@ -10,8 +10,10 @@ export const unfinishedFolder = ".clcforge-unfinished";
 const markOf = (outputDir: string, library: string): string =>
   join(outputDir, unfinishedFolder, digestOf(library).slice(0, 16));
 
-export function isUnfinished(outputDir: string, library: string): boolean {
-  return existsSync(markOf(outputDir, library));
+export function unfinishedIn(outputDir: string): string[] {
+  const folder = join(outputDir, unfinishedFolder);
+  const marks = existsSync(folder) ? readdirSync(folder) : [];
+  return marks.map((mark) => readFileSync(join(folder, mark), "utf8").trimEnd()).sort();
 }
 
 export function markUnfinished(outputDir: string, libraries: readonly string[]): void {

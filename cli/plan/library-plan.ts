@@ -20,6 +20,8 @@ export interface LibraryPlan {
   readonly files: ReadonlyMap<string, string>;
   /** Staged files that must be made before any of `files` is delivered. */
   readonly gates: readonly string[];
+  /** The gate that holds the checks' report, if there are checks. */
+  readonly report?: string;
   readonly objects: readonly PlannedObject[];
   readonly mends: readonly PlannedMend[];
   /** The staged source lists that were read. */
@@ -144,7 +146,7 @@ export class LibraryPlanner {
       firstStep > 0 && steps.slice(firstStep).every((step) => typeof step === "object" && "linkonce" in step);
     const checks = options.verify ? await planChecks(context, file, objects, isVerified) : [];
     const gates = [...checks, ...mends.flatMap(({ verdict }) => verdict ?? [])];
-    return { library, files, gates, objects, mends, lists: this.#lists };
+    return { library, files, gates, report: checks[0], objects, mends, lists: this.#lists };
   }
 
   #planObjects(layer: Layer, folder: string): Promise<PlannedObject[]> {

@@ -4,6 +4,7 @@ import { descriptionsFolder } from "../project/release.ts";
 import type { Mend } from "../project/schema.ts";
 import { readSources, type Source } from "../project/sources.ts";
 import type { Tree } from "../project/tree.ts";
+import { digestOf } from "../support/digest.ts";
 import { InputError } from "../support/errors.ts";
 import { suggestion } from "../support/suggest.ts";
 import type { RoutedLibrary } from "./context.ts";
@@ -38,9 +39,25 @@ export function mendSource(tree: Tree, written: string): Source | undefined {
 
 const bareCode = (text: string): string => text.replace(/\/\*[^]*?\*\/|\/\/.*|\s+/g, "");
 
-function holds(tree: Tree, file: string, pieces: readonly string[]): boolean {
+function codeOf(tree: Tree, file: string): string | undefined {
   const staged = tree.staged(file);
-  const code = tree.isFile(staged) ? bareCode(tree.view.bytes(tree.real(staged)).toString()) : undefined;
+  return tree.isFile(staged) ? bareCode(tree.view.bytes(tree.real(staged)).toString()) : undefined;
+}
+
+/** The patched files whose code the library's mends would leave out, each with the digest that it has now. */
+export function patchesLeftOut(
+  tree: Tree,
+  { mends = [] }: RoutedLibrary,
+): { mend: string; file: string; digest: string }[] {
+  return mends.flatMap(({ name, leavesOut = {} }) =>
+    Object.keys(leavesOut)
+      .map((file) => ({ mend: name, file, digest: digestOf(codeOf(tree, file) ?? "").slice(0, 16) }))
+      .filter(({ file, digest }) => digest !== leavesOut[file]),
+  );
+}
+
+function holds(tree: Tree, file: string, pieces: readonly string[]): boolean {
+  const code = codeOf(tree, file);
   return code !== undefined && pieces.every((piece) => code.includes(bareCode(piece)));
 }
 

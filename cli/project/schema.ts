@@ -105,6 +105,12 @@ const mend = z.strictObject({
     .optional()
     .describe("Sources that define what the library leaves unresolved. Only that is taken from them"),
   replace: z.record(z.string(), word).optional().describe("By source, the one to compile in its place"),
+  leavesOut: z
+    .record(z.string(), word)
+    .optional()
+    .describe(
+      "By file that the replacement keeps from being compiled, the digest of its code. A patched one is an error",
+    ),
   addFlags: z.record(z.string(), z.array(flag)).optional().describe("By source, further flags for clang"),
   dropExtensions: z.array(word).optional().describe("SPIR-V extensions to take away, if they are allowed"),
 });

@@ -1,7 +1,7 @@
 // The check step of a build: `check VALIDATOR REQUEST LIBRARY REPORT`, as cli/plan/checks.ts plans it.
 import { readFileSync, writeFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { acceptOptions, nameOf } from "../checks/acceptance.ts";
+import { acceptOptions, nameOf, shortNamesOf } from "../checks/acceptance.ts";
 import type { Expectations, Finding } from "../checks/expectations.ts";
 import { sourceName, withSources } from "../checks/origins.ts";
 import { describeFindings } from "../checks/report.ts";
@@ -42,7 +42,7 @@ export async function check([validator, requestFile, file, report]: readonly str
   );
   for (const [label, some] of Object.entries({ error: errors, warning: warnings, accepted }))
     for (const line of describeFindings(name, some, errors.length === 0)) console.error(`${label}: ${line}`);
-  writeFileSync(report!, JSON.stringify({ version: 1, findings }));
+  writeFileSync(report!, JSON.stringify({ version: 1, findings, warnings: shortNamesOf(warnings.map(nameOf)) }));
   if (errors.length === 0) return;
   console.error(`note: to deliver '${name}' all the same, pass ${acceptOptions(errors.map(nameOf))}`);
   process.exitCode = 1;

@@ -44,3 +44,9 @@ test("a run that fails before its verdict leaves no earlier report", async () =>
   );
   expect([existsSync(junit), readFileSync(link, "utf8"), lstatSync(link).isSymbolicLink()]).toEqual([false, "", true]);
 });
+
+test.each([[["--accept", "nothing"]], [["--report", "."]]])("so does a run that refuses %s", async (args) => {
+  const junit = join(scratch({ "junit.xml": "all passed" }), "junit.xml");
+  expect((await clcforge(["test", library, "--junit", junit, ...args])).exitCode).toBe(2);
+  expect(existsSync(junit)).toBe(false);
+});

@@ -191,7 +191,11 @@ describe("pkg-config", () => {
   ])("%s names an awkward prefix, and follows a move", async (_, layouts, text) => {
     const from = withText(text);
     const ask = async (prefix: string, ...question: string[]) => {
-      const { stage } = await installFrom(["--prefix", prefix, ...layouts.map((name) => `--layout=${name}`)], { from });
+      const { stage, exitCode, stderr } = await installFrom(
+        ["--prefix", prefix, ...layouts.map((name) => `--layout=${name}`)],
+        { from },
+      );
+      expect(exitCode, stderr).toBe(0);
       const env = { PKG_CONFIG_LIBDIR: join(stage, prefix, "share/pkgconfig") };
       const { stdout } = await execa("pkg-config", [...question, "libclc"], { env });
       return stdout.match(/(\\.|\S)+/g)!.map((word) => word.replace(/\\(.)/g, "$1").replace(stage, "/moved"));

@@ -101,6 +101,27 @@ test.each([
   expect(readFileSync(manifestPath(out), "utf8")).toBe(sound);
 });
 
+test("a folder that lacks a library because its first build failed is not installed whole", async () => {
+  const root = project({ t: target(), u: target({ sources: { files: ["u.cl"] } }) }, {}, { "u.cl": "broken" });
+  const out = scratch();
+  await expect(build(root, out, { keepGoing: true })).rejects.toThrow("not built: 'u'");
+  await expect(install(out)).rejects.toThrow("the last build of 'u' failed");
+  await expect(install(out, ["all"])).rejects.toThrow("the last build of 'u' failed");
+  expect((await install(out, ["t"])).files).toHaveLength(1);
+  writeFiles(root, describe({ t: target() }));
+  await build(root, out);
+  expect((await install(out)).files).toHaveLength(1);
+});
+
+test("-t all asks for every target, so a layout must place each", async () => {
+  const layouts = { only: { libraries: [{ target: "t", to: "{datadir}/t.bc" }] } };
+  const [root, from] = [project({ t: target(), u: target() }, { install: { layouts } }), scratch()];
+  await build(root, from);
+  const options = { from, prefix: scratch(), layouts: ["only"] };
+  await expect(api.install({ ...options, targets: ["all"] })).rejects.toThrow("--accept unplaced:u");
+  expect((await api.install(options)).files).toHaveLength(1);
+});
+
 test.each(["SIGINT", "SIGKILL"] as const)(
   "after %s, install refuses the folder until it is built again",
   async (signal) => {

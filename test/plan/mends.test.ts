@@ -76,6 +76,30 @@ test("a replacement and flags apply while the code shows the defect, however it 
   expect([mendsOf(patched), await irOf(patched)]).toEqual([undefined, expect.stringContaining(", 9")]);
 });
 
+test("a patch to a source that a mend replaces is never dropped in silence", async () => {
+  const mend = (digest) => ({
+    what: "took b",
+    replace: { "lib/b.cl": "mends/b.cl" },
+    leavesOut: { "lib/b.cl": digest },
+  });
+  const projectOf = (digest) => projectWith({ mends: { b: mend(digest) } }, { "mends/b.cl": builtin("b", "x * 55") });
+  const { exitCode, stderr } = await clcforge(["build", projectOf("another"), "--llvm", llvmPrefix, "-o", scratch()]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining("--accept unfollowed:lib/b.cl")]);
+  expect(await irOf(await buildOf(projectOf("another"), "--accept", "unfollowed"))).toContain(", 55");
+  expect(await irOf(await buildOf(projectOf(/digest is (\w+)/.exec(stderr)[1])))).toContain(", 55");
+});
+
+test("install --from --strict refuses what the build has warned of", async () => {
+  const { out } = await buildOf(lacking(), "--as-published");
+  const install = (...more) => clcforge(["install", "--from", out, "--prefix", scratch(), ...more]);
+  expect(await install()).toMatchObject({ exitCode: 0, stderr: expect.stringContaining("warning: the build of") });
+  expect(await install("--strict")).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("--accept unresolved:__helper"),
+  });
+  expect((await install("--strict", "--accept", "unresolved:__helper")).exitCode).toBe(0);
+});
+
 test("clspv's marker is metadata with any clang", async () => {
   const result = await buildOf(projectWith({ inlining: "clspv" }), "--strict");
   expect((await irOf(result)).match(/^define.*!clspv_libclc_builtin/gm)).toHaveLength(2);

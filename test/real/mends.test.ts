@@ -35,7 +35,7 @@ test.each(process.env.CLCFORGE_FULL_MATRIX ? cells : cells.slice(0, 3))(
         "20000",
         ...realCache(),
       ]);
-      expect(of(signature).verdict, signature).toBe("pass");
+      expect(of(signature).verdict, signature).toMatch(/^(pass|delegated)$/);
     }
   },
 );
@@ -47,6 +47,8 @@ describe("a patched tree", () => {
     const only = ["--only", "fma"];
     expect(mendsOf(await build(22, "spirv64", source, ...only, "--strict"))).toEqual(["flush-denormal"]);
     replacing("clc/include/clc/math/math.h", "_CLC_OVERLOAD _CLC_INLINE float __clc_flush", "static $&")(source);
+    expect(mendsOf(await build(22, "spirv64", source, ...only, "--strict"))).toEqual([]);
+    replacing("clc/include/clc/math/math.h", "static _CLC_OVERLOAD _CLC_INLINE", "static inline")(source);
     expect(mendsOf(await build(22, "spirv64", source, ...only, "--strict"))).toEqual([]);
   });
 
@@ -63,7 +65,7 @@ describe("a patched tree", () => {
   test("23 without its extension and without the other mends has a call cycle, which fails the build", async () => {
     const source = copyOf(23);
     replacing("cmake/modules/AddLibclc.cmake", /(-mllvm )?--spirv-ext=\+SPV_KHR_fma/g, "")(source);
-    replacing("clc/lib/generic/math/clc_mad.inc", "a * b + c", "c + a * b")(source);
+    replacing("clc/lib/generic/math/clc_mad.inc", "FP_CONTRACT ON", "FP_CONTRACT DEFAULT")(source);
     const args = [...releaseArgs(23, source), ...realCache(), "-t", "spirv64", "--only", "fma"];
     const { exitCode, stderr } = await clcforge(["build", ...args]);
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining("'fma(float, float, float)' calls itself")]);

@@ -44,6 +44,8 @@ async function expectSameInstall(
     "--as-published",
     // A tree that is cut short lacks most builtins, and the helpers of those that are left.
     ...["exports", "unresolved", "overloads"].flatMap((name) => ["--accept", name]),
+    // The patched generator writes a plain function.
+    ...["inlining", "mangled", "marker"].flatMap((kind) => ["--accept", `${kind}:generated`]),
   ];
   const { exitCode, stderr } = await clcforge([...args, ...more], { env: { DESTDIR: ours }, program });
   expect(exitCode, stderr).toBe(0);
@@ -87,5 +89,8 @@ test("libclc 23 builds with neither its description nor 22's, as a later release
   const source = copyOf(23);
   if (!isFull) trim(source);
   const triples = ["spirv64-unknown-vulkan", "spirv64-unknown-unknown", ...(isFull ? ["amdgcn-amd-amdhsa-llvm"] : [])];
-  await expectSameInstall(23, source, triples, packageWithout("targets/libclc-22.json", "targets/libclc-23.json"));
+  await expectSameInstall(23, source, triples, packageWithout("targets/libclc-22.json", "targets/libclc-23.json"), [
+    // Nothing then knows these for defects of the release.
+    ...["spirvVersion", "spirvForbidden:SPV_KHR_fma", "cycles"].flatMap((name) => ["--accept", name]),
+  ]);
 });
