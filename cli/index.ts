@@ -2,32 +2,32 @@
 import type { DescribeOptions, DescribeResult } from "./api/describe.ts";
 import type { DiffOptions } from "./api/diff.ts";
 import type { InspectOptions } from "./api/inspect.ts";
-import type { InstallOptions, InstallResult } from "./api/install.ts";
-import type { KitOptions, KitResult } from "./api/kit.ts";
+import type { InstallOptions, InstallResult } from "./api/install/install.ts";
+import type { KitOptions, KitResult } from "./api/test/kit.ts";
 import type { ExportedPlan, ExportOptions } from "./api/plan.ts";
-import type { ShowOptions, ShowResult } from "./api/show.ts";
+import type { ShowOptions, ShowResult } from "./api/show/show.ts";
 import type { TargetList } from "./api/targets.ts";
-import type { TestOptions } from "./api/test.ts";
-import type { Verification, VerifyOptions } from "./api/verify.ts";
-import type { LinkOptions, LinkResult } from "./builder/link-kernel.ts";
+import type { TestOptions } from "./api/test/test.ts";
+import type { Verification, VerifyOptions } from "./api/verify/verify.ts";
+import type { LinkOptions, LinkResult } from "./api/link/link-kernel.ts";
 import type { PlanningOptions } from "./builder/options.ts";
-import type { DoctorOptions, DoctorReport } from "./builder/readiness.ts";
-import type { RunOptions } from "./builder/test-values.ts";
-import type { WatchOptions, WatchRound } from "./builder/watch.ts";
+import type { DoctorOptions, DoctorReport } from "./api/doctor/readiness.ts";
+import type { RunOptions } from "./api/test/test-values.ts";
+import type { WatchOptions, WatchRound } from "./builder/watch/watch.ts";
 import type { Comparison } from "./checks/compare.ts";
 import type { LibrarySummary } from "./checks/summary.ts";
 import type { RunResult, TestResult } from "./values/results.ts";
 
 export { build } from "./api/build.ts";
 export * from "./api/cache.ts";
-export type { InstallOptions, InstallResult } from "./api/install.ts";
+export type { InstallOptions, InstallResult } from "./api/install/install.ts";
 export type { ExportedPlan, ExportOptions, PlanFormat } from "./api/plan.ts";
-export type { ShownDefinition, ShowOptions, ShowResult } from "./api/show.ts";
+export type { ShownDefinition, ShowOptions, ShowResult } from "./api/show/show.ts";
 export type { TargetInfo, TargetList } from "./api/targets.ts";
-export type { VerifiedLibrary } from "./api/verify.ts";
+export type { VerifiedLibrary } from "./api/verify/verify.ts";
 export * from "./builder/events.ts";
 export * from "./builder/options.ts";
-export type { DoctorOptions, DoctorReport } from "./builder/readiness.ts";
+export type { DoctorOptions, DoctorReport } from "./api/doctor/readiness.ts";
 export type { Change, PropertyDifference, SymbolDifference } from "./checks/compare.ts";
 export type { AffectedExport, SizeChange } from "./checks/effects.ts";
 export type { Finding } from "./checks/expectations.ts";
@@ -56,7 +56,7 @@ export type {
 
 /** Builds, unless `from` names an earlier build, and installs. What it refuses, it refuses before any file is installed. */
 export async function install(options: InstallOptions): Promise<InstallResult> {
-  return (await import("./api/install.ts")).install(options);
+  return (await import("./api/install/install.ts")).install(options);
 }
 
 /** Calls `work`, and again whenever a file that its builds have looked at changes. It ends only by rejecting. */
@@ -78,26 +78,26 @@ export async function listTargets(options?: PlanningOptions): Promise<TargetList
 }
 
 export async function doctor(options?: DoctorOptions): Promise<DoctorReport> {
-  return (await import("./api/doctor.ts")).doctor(options);
+  return (await import("./api/doctor/doctor.ts")).doctor(options);
 }
 
 export async function verify(options?: VerifyOptions): Promise<Verification> {
-  return (await import("./api/verify.ts")).verify(options);
+  return (await import("./api/verify/verify.ts")).verify(options);
 }
 
 /** Runs a library's pure builtins and judges their values. A wrong value makes `ok` false, and is no error. */
 export async function test(options?: TestOptions): Promise<TestResult> {
-  return (await import("./api/test.ts")).test(options);
+  return (await import("./api/test/test.ts")).test(options);
 }
 
 /** Writes a folder that runs the tests on another machine's device. `test` judges what it writes, as `results`. */
 export async function kit(options: KitOptions): Promise<KitResult> {
-  return (await import("./api/kit.ts")).kit(options);
+  return (await import("./api/test/kit.ts")).kit(options);
 }
 
 /** Makes calls such as `erfc(7.99f)`. */
 export async function run(calls: readonly string[], options?: RunOptions): Promise<RunResult> {
-  return (await import("./api/run.ts")).run(calls, options);
+  return (await import("./api/test/run.ts")).run(calls, options);
 }
 
 export async function inspect(library: string, options?: InspectOptions): Promise<LibrarySummary> {
@@ -106,7 +106,7 @@ export async function inspect(library: string, options?: InspectOptions): Promis
 
 /** `subject` is a library, or a source tree, which is then built. */
 export async function show(subject: string | undefined, name: string, options?: ShowOptions): Promise<ShowResult> {
-  return (await import("./api/show.ts")).show(subject, name, options);
+  return (await import("./api/show/show.ts")).show(subject, name, options);
 }
 
 export async function diff(first: string, second: string, options?: DiffOptions): Promise<Comparison> {
@@ -114,7 +114,7 @@ export async function diff(first: string, second: string, options?: DiffOptions)
 }
 
 export async function link(options: LinkOptions): Promise<LinkResult> {
-  return (await import("./api/link.ts")).link(options);
+  return (await import("./api/link/link.ts")).link(options);
 }
 
 /** Writes a small project that builds, and returns its files. */

@@ -1,6 +1,6 @@
 import type { BuildResult } from "../builder/events.ts";
 import type { BuildOptions } from "../builder/options.ts";
-import { roundOf } from "../builder/round.ts";
+import { roundOf } from "../builder/watch/round.ts";
 import { currentSnapshot, snapshotKey } from "../builder/snapshot.ts";
 
 /**

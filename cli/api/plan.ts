@@ -1,7 +1,7 @@
 // Exports a build's plan for other tools, and runs none of it.
 import { join } from "node:path";
 import { defaults, type PlanningOptions } from "../builder/options.ts";
-import { refuseHarm } from "../builder/output-guard.ts";
+import { refuseHarm } from "../builder/output/guard.ts";
 import { openWorkspace, planIn } from "../builder/workspace.ts";
 import { compileCommands, planJson } from "../export/json.ts";
 import { layOutRoot, writeIfChanged } from "../export/lasting-root.ts";

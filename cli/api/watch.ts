@@ -1,4 +1,4 @@
-import { Watch, type WatchOptions, type WatchRound } from "../builder/watch.ts";
+import { Watch, type WatchOptions, type WatchRound } from "../builder/watch/watch.ts";
 import { InputError } from "../support/errors.ts";
 import { validOptions } from "./option-schemas.ts";
 

@@ -6,7 +6,7 @@ import type { Digest } from "../support/digest.ts";
 import { InterruptedError } from "../support/errors.ts";
 import { type ActionEnd, type BuildEvent, BuildFailedError, type BuildResult, type RemoteCounts } from "./events.ts";
 import { execute } from "./execute.ts";
-import { FailureRecord } from "./failure-record.ts";
+import { FailureRecord } from "./output/failure-record.ts";
 import type { BuildOptions } from "./options.ts";
 import { digestsKey, prepare } from "./prepare.ts";
 import type { Snapshot } from "./snapshot.ts";

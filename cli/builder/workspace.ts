@@ -14,8 +14,8 @@ import { translatorName } from "../toolchain/toolchain.ts";
 import { type CMakeFinding, followTree, unfollowed } from "./follow-tree.ts";
 import { Notices } from "./notices.ts";
 import { type BuildOptions, defaults, type PlanningOptions } from "./options.ts";
-import { ownWork, writtenTo } from "./output-guard.ts";
-import { roundOf } from "./round.ts";
+import { ownWork, writtenTo } from "./output/guard.ts";
+import { roundOf } from "./watch/round.ts";
 
 export interface Workspace {
   readonly view: FileView;

@@ -1,0 +1,152 @@
+// What is installed, which targets it can build, and how to get the rest.
+import { toolsNeeded } from "../../plan/needs.ts";
+import { assess, type Assessment, chooseToolchain, noToolchain, rankInstallations } from "../../plan/selection.ts";
+import { resolveLibraries } from "../../project/library.ts";
+import { NoProjectError } from "../../project/project.ts";
+import { selectTargets, type Target } from "../../project/targets.ts";
+import { findInstallations, findLlvm, findProgram, toolPath } from "../../toolchain/discover.ts";
+import { findHostCompiler, mpfrName } from "../../toolchain/host-compiler.ts";
+import { newestLlvm, recipeFor, type Shopping } from "../../toolchain/install.ts";
+import { isLlvmTool, type Toolchain, translatorName } from "../../toolchain/toolchain.ts";
+import { cmakePrograms, llvmOf } from "../../builder/ask-tree.ts";
+import { followTree, needsCMake } from "../../builder/follow-tree.ts";
+import type { PlanningOptions } from "../../builder/options.ts";
+import { openDescribed, type Workspace } from "../../builder/workspace.ts";
+
+export interface DoctorOptions extends PlanningOptions {
+  /** Install what is missing. The installers run on this process's terminal. */
+  readonly install?: boolean;
+}
+
+export interface DoctorReport {
+  readonly project: string;
+  readonly release?: string;
+  readonly found: readonly { readonly tool: string; readonly major: number; readonly path: string }[];
+  /** The toolchain that a build would take. */
+  readonly toolchain?: { readonly version: string; readonly clang: string };
+  readonly targets: readonly { readonly name: string; readonly problems: readonly string[] }[];
+  /** What stands in the way of `test` and `run`. A build does not mind. */
+  readonly values: { readonly problems: readonly string[] };
+  /** Where they can run besides the host: what `--on` and `--device` take, and each one's name with its driver. */
+  readonly devices: readonly {
+    readonly on: "cuda" | "opencl" | "mesa";
+    readonly number: number;
+    readonly name: string;
+  }[];
+  /** What would install the missing tools. */
+  readonly commands: readonly (readonly string[])[];
+  /** What neither apt nor a conda client can supply here. */
+  readonly unavailable: readonly string[];
+}
+
+/** The oldest LLVM that is installed for a project that states no minimum. */
+const oldestLlvm = 15;
+
+function describedFor(options: DoctorOptions): Workspace {
+  try {
+    return openDescribed(options);
+  } catch (error) {
+    if (!(error instanceof NoProjectError) || options.source !== undefined) throw error;
+    return openDescribed({ ...options, bundled: true });
+  }
+}
+
+/** A tree's CMake has its say once the tools for that are there. `lacking` names those besides LLVM that are not. */
+async function workspaceFor(options: DoctorOptions): Promise<{ workspace: Workspace; lacking: string[] }> {
+  const workspace = describedFor(options);
+  const { project, prober } = workspace;
+  const lacking = needsCMake(project, options) ? cmakePrograms.filter((name) => !findProgram(prober, name)) : [];
+  const described = { ...project, llvm: llvmOf(project) ?? project.llvm };
+  const canAsk = lacking.length === 0 && rankInstallations(described, await findLlvm(prober, options)).length > 0;
+  return { workspace: canAsk ? await followTree(workspace, options) : { ...workspace, project: described }, lacking };
+}
+
+function acceptableVersions({ project }: Workspace, options: DoctorOptions): number[] {
+  const { min = oldestLlvm, prefer } = project.llvm;
+  if (/^\d+$/.test(options.llvm ?? "")) return [Number(options.llvm)];
+  return prefer === undefined ? Array.from({ length: newestLlvm + 1 - min }, (_, step) => newestLlvm - step) : [prefer];
+}
+
+function shoppingFor(
+  workspace: Workspace,
+  options: DoctorOptions,
+  targets: readonly Target[],
+  toolchain: Toolchain | undefined,
+  assessments: readonly Assessment[],
+): Shopping {
+  const versions = acceptableVersions(workspace, options);
+  const libraries = targets.flatMap((target) =>
+    resolveLibraries(target, { ...options, llvm: { major: versions[0]!, minor: 0 } }),
+  );
+  const missing = new Set(
+    toolchain
+      ? assessments.flatMap(({ obstacles }) => obstacles.flatMap(({ tool }) => tool ?? []))
+      : libraries
+          .flatMap((library) => toolsNeeded(library, undefined))
+          .filter((tool) => !workspace.prober.onPath(tool)),
+  );
+  const programs = [...missing].filter((tool) => !isLlvmTool(tool));
+  const translates = libraries.some(
+    ({ settings }) => settings.steps?.includes("spirv") && !settings.spirv?.automatic?.includes("backend"),
+  );
+  const isChosen = options.llvm !== undefined || options.clang !== undefined;
+  const lacksLlvm = [...missing].some((tool) => isLlvmTool(tool) && tool !== translatorName);
+  // Where any version will do, a matched set is easier to come by than a translator for this clang.
+  const wantsOther =
+    !isChosen &&
+    toolchain &&
+    (!versions.includes(toolchain.version.major) || (missing.has(translatorName) && versions.length > 1));
+  const fallback = toolchain || isChosen ? undefined : (workspace.project.llvm.min ?? oldestLlvm);
+  if (!toolchain || wantsOther)
+    return { llvm: versions, fallback, translator: translates ? "matching" : undefined, programs };
+  const { major } = toolchain.version;
+  return { llvm: lacksLlvm ? [major] : [], translator: missing.has(translatorName) ? major : undefined, programs };
+}
+
+export async function examine(
+  options: DoctorOptions,
+): Promise<{ report: Omit<DoctorReport, "devices">; workspace: Workspace; complete: boolean }> {
+  const { workspace, lacking } = await workspaceFor(options);
+  const { project, prober } = workspace;
+  // Only CMake could say whether a target exists.
+  const targets = selectTargets(project.targets, lacking.length > 0 ? undefined : options.targets);
+  const found: DoctorReport["found"][number][] = [];
+  for (const tool of ["clang", translatorName]) {
+    const installations = (await findInstallations(prober, tool)).sort((a, b) => a.major - b.major);
+    found.push(
+      ...installations.map((installation) => ({ tool, major: installation.major, path: toolPath(installation, tool) })),
+    );
+  }
+  const allowed = await findLlvm(prober, options);
+  const usable = rankInstallations(project, allowed).length > 0;
+  // No installation mends a choice of the user's that is too old.
+  if (!usable && allowed.length > 0 && (options.llvm ?? options.clang) !== undefined)
+    throw noToolchain(project, options, allowed);
+  const toolchain = usable ? await chooseToolchain(prober, project, options) : undefined;
+  const assessments = toolchain ? await Promise.all(targets.map((target) => assess(toolchain, target, options))) : [];
+  const forTargets = shoppingFor(workspace, options, targets, toolchain, assessments);
+  const harness = await findHostCompiler(prober);
+  const valueProblems = "problem" in harness ? [harness.problem] : [];
+  const shopping = {
+    ...forTargets,
+    programs: [...forTargets.programs, ...lacking, ...valueProblems.map(() => mpfrName)],
+  };
+  const complete = shopping.llvm.length === 0 && shopping.translator === undefined && shopping.programs.length === 0;
+  const noLlvm = `no LLVM ${options.llvm ?? `${project.llvm.min ?? oldestLlvm} or newer`} is installed`;
+  const report = {
+    project: project.root,
+    release: project.release?.name,
+    found,
+    toolchain: toolchain && { version: toolchain.version.text, clang: toolchain.clang },
+    targets: targets.map(({ name }, index) => ({
+      name,
+      problems: [
+        ...(assessments[index]?.obstacles.map(({ message }) => message) ?? [noLlvm]),
+        ...lacking.map((program) => `this tree's own CMake cannot be followed without '${program}'`),
+      ],
+    })),
+    values: { problems: valueProblems },
+    ...(complete ? { commands: [], unavailable: [] } : await recipeFor(prober, shopping)),
+  };
+  return { report, workspace, complete };
+}

@@ -1,6 +1,0 @@
-import { linkKernel, type LinkOptions, type LinkResult } from "../builder/link-kernel.ts";
-import { validOptions } from "./option-schemas.ts";
-
-export function link(options: LinkOptions): Promise<LinkResult> {
-  return linkKernel(validOptions("link", options));
-}

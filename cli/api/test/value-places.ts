@@ -1,0 +1,60 @@
+// Chooses where builtins run, and which of a source's libraries can run there.
+import { FileView } from "../../disk/file-view.ts";
+import { readLibraryFile } from "../../formats/library.ts";
+import { cacheFolder, Store } from "../../store/store.ts";
+import { InputError } from "../../support/errors.ts";
+import { findLlvm, toolPath } from "../../toolchain/discover.ts";
+import { findHostCompiler } from "../../toolchain/host-compiler.ts";
+import { Prober } from "../../toolchain/probe.ts";
+import { devicePlace } from "../../values/device/device.ts";
+import { type Device, findDevice, listDevices } from "../../values/device/devices.ts";
+import type { RouteName } from "../../values/device/route.ts";
+import { routes } from "../../values/device/routes.ts";
+import { hostCompiler } from "../../values/harness.ts";
+import { hostPlace } from "../../values/host/host.ts";
+import type { Place } from "../../values/place.ts";
+import type { BuildOptions } from "../../builder/options.ts";
+import type { Candidate } from "./value-subjects.ts";
+
+export interface PlaceOptions {
+  /** Where the builtins run. By default on this machine's processor. */
+  readonly on?: "host" | RouteName;
+  /** A device's number, or a part of its name. By default the first. */
+  readonly device?: string | number;
+}
+
+export async function placeFor(options: PlaceOptions & BuildOptions): Promise<Place> {
+  const { on = "host", device } = options;
+  if (on === "host") {
+    if (device !== undefined)
+      throw new InputError("--device chooses among the devices of --on cuda, opencl or mesa; add one of those");
+    return hostPlace();
+  }
+  // The tests that follow write to the same cache, and say so if they cannot.
+  const store = new Store(cacheFolder(options.cacheDir), () => undefined);
+  const prober = new Prober(new FileView(), store, options.signal, options.jobs);
+  const chosen = (await findLlvm(prober, options)).at(-1);
+  const compiler = await hostCompiler(prober, chosen && (chosen.clang ?? toolPath(chosen, "clang")));
+  return devicePlace(await findDevice(prober, compiler, routes[on], device?.toString()));
+}
+
+export async function devicesHere(prober: Prober, clang?: string): Promise<Device[]> {
+  const compiler = await findHostCompiler(prober, clang);
+  return "problem" in compiler ? [] : listDevices(prober, compiler);
+}
+
+/** A source's other libraries are passed over, unless targets were named. */
+export async function suited(
+  place: Pick<Place, "refusal">,
+  candidates: readonly Candidate[],
+  { targets }: BuildOptions,
+): Promise<Candidate[]> {
+  if (!place.refusal) return [...candidates];
+  const refusals = await Promise.all(candidates.map(async ({ path }) => place.refusal!(await readLibraryFile(path))));
+  const kept = candidates.filter((_, index) => refusals[index] === undefined);
+  const isLeftOut = ({ target }: Candidate): boolean =>
+    kept.length === 0 || (targets !== undefined && !kept.some((other) => other.target === target));
+  const index = candidates.findIndex(isLeftOut);
+  if (index >= 0) throw new InputError(`cannot test '${candidates[index]!.name}': ${refusals[index]}`);
+  return kept;
+}
