@@ -1,6 +1,6 @@
 // The differences between two libraries. Only bitcode that differs in its bytes needs a tool, llvm-dis.
 import { disassemble, type ReadingOptions, toolsThatRead } from "../builder/reading-tools.ts";
-import { compareLibraries, type CompareOptions, type Comparison } from "../checks/compare.ts";
+import { compareLibraries, type CompareOptions, type Comparison } from "../inspect/compare.ts";
 import { readLibraryFile } from "../formats/library.ts";
 import { validOptions, validPath } from "./option-schemas.ts";
 

@@ -1,5 +1,5 @@
 // What a library holds. It needs no toolchain.
-import { type LibrarySummary, summarise } from "../checks/summary.ts";
+import { type LibrarySummary, summarise } from "../inspect/summary.ts";
 import { readLibraryFile } from "../formats/library.ts";
 import { validOptions, validPath } from "./option-schemas.ts";
 

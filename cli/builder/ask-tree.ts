@@ -1,7 +1,7 @@
 // Puts a request's question to the tree's own CMake, and tells the user what of the answer clcforge cannot honour.
 import { basename } from "node:path";
 import { type Answer, askCMake } from "../describe/ask.ts";
-import { type Difference, inOneLine, phrasesOf } from "../describe/differences.ts";
+import { type Difference, inOneLine, phrasesOf } from "../describe/fit/differences.ts";
 import { chooseToolchain, doctorCommand } from "../plan/selection.ts";
 import { isProgram, type LogicDigests } from "../project/logic.ts";
 import { type Project } from "../project/project.ts";

@@ -1,5 +1,5 @@
 // What a build tells its caller, while it runs and when it ends. Paths in them are the user's real ones.
-import type { Comparison } from "../checks/compare.ts";
+import type { Comparison } from "../inspect/compare.ts";
 import { BuildError } from "../support/errors.ts";
 
 export interface ActionInfo {

@@ -1,6 +1,6 @@
 // Holds a project against its tree's own CMake, where the tree's build logic is not what the description was made for.
 import { type Answer } from "../describe/ask.ts";
-import { type Difference, inOneLine } from "../describe/differences.ts";
+import { type Difference, inOneLine } from "../describe/fit/differences.ts";
 import { changedLogic, isProgram } from "../project/logic.ts";
 import { amended, asksCMake, type Project } from "../project/project.ts";
 import { selectTargets } from "../project/targets.ts";

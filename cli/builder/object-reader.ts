@@ -2,7 +2,7 @@
 import type { Engine } from "../engine/engine.ts";
 import { readLibrary } from "../formats/library.ts";
 import { type Outline, outlineOf, outlineVersion } from "../formats/outline.ts";
-import { ObjectSet } from "../plan/reach.ts";
+import { ObjectSet } from "../plan/incremental/reach.ts";
 import type { Store } from "../store/store.ts";
 import { type Digest, digestOf } from "../support/digest.ts";
 import { BuildError } from "../support/errors.ts";

@@ -1,7 +1,7 @@
 // `build --diff`: each library that a build delivers, against the one that lay in its place.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { compareLibraries } from "../checks/compare.ts";
+import { compareLibraries } from "../inspect/compare.ts";
 import { requireReadable } from "../checks/validators.ts";
 import { readLibrary, readLibraryFile } from "../formats/library.ts";
 import type { Plan } from "../plan/plan.ts";

@@ -3,7 +3,7 @@ import { familyOf } from "../formats/demangle.ts";
 import { type FindingName, splitFindingName } from "../support/finding-names.ts";
 import { shellLine } from "../support/shell-quote.ts";
 import type { Finding } from "./expectations.ts";
-import { matcher } from "./patterns.ts";
+import { matcher } from "../opencl/patterns.ts";
 
 const mostSubjectsNamed = 3;
 

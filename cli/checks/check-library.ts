@@ -6,7 +6,7 @@ import type { Module, ModuleSymbol } from "../formats/module.ts";
 import { callCycles } from "./cycles.ts";
 import type { CheckName, Expectations, Finding, SymbolCheck } from "./expectations.ts";
 import { neederFinder } from "./needed-by.ts";
-import { matcher } from "./patterns.ts";
+import { matcher } from "../opencl/patterns.ts";
 
 type Fault = Pick<Finding, "message" | "symbol" | "neededBy" | "usedBy">;
 

@@ -1,8 +1,8 @@
 // Which of the specification's overloads a library has, and the short form in which a release's are recorded.
 import { demangle, familyOf, isMangled } from "../formats/demangle.ts";
 import type { LibraryFile } from "../formats/library.ts";
-import { matcher } from "./patterns.ts";
-import { type Overload, requiredOverloads } from "./required-overloads.ts";
+import { matcher } from "../opencl/patterns.ts";
+import { type Overload, requiredOverloads } from "../opencl/overloads.ts";
 
 const neverGeneric = /^(atomic|async|prefetch)/;
 

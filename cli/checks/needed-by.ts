@@ -2,7 +2,7 @@
 import { type LibraryFile } from "../formats/library.ts";
 import { isExport, type ModuleSymbol } from "../formats/module.ts";
 import { CallGraph } from "./call-graph.ts";
-import type { NameTest } from "./patterns.ts";
+import type { NameTest } from "../opencl/patterns.ts";
 
 export interface Needers {
   /** The nearest builtin that reaches the symbol. */

@@ -3,8 +3,8 @@ import { familyOf } from "../formats/demangle.ts";
 import type { LibraryFile } from "../formats/library.ts";
 import { Coverage, recordReader } from "./coverage.ts";
 import type { Expectations, Finding } from "./expectations.ts";
-import { matcher, signatureMatcher } from "./patterns.ts";
-import { overloadedBuiltins, requiredOverloads } from "./required-overloads.ts";
+import { matcher, signatureMatcher } from "../opencl/patterns.ts";
+import { overloadedBuiltins, requiredOverloads } from "../opencl/overloads.ts";
 
 export interface Gaps {
   readonly errors: Finding[];

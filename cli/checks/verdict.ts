@@ -6,7 +6,7 @@ import { checkLibrary } from "./check-library.ts";
 import { checkDataLayout, isStated } from "./data-layout.ts";
 import type { Expectations, Finding } from "./expectations.ts";
 import { checkOverloads } from "./overloads.ts";
-import { matcher } from "./patterns.ts";
+import { matcher } from "../opencl/patterns.ts";
 
 export interface Verdict {
   readonly findings: Finding[];

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { matcher } from "../checks/patterns.ts";
+import { matcher } from "../opencl/patterns.ts";
 import type { LibraryFile } from "../formats/library.ts";
 import { needSchema } from "../project/install-schema.ts";
 import { packageRoot } from "../support/package-root.ts";

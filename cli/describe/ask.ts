@@ -11,12 +11,12 @@ import { InputError } from "../support/errors.ts";
 import { mainBundle } from "../support/package-root.ts";
 import type { Limits } from "../support/run-program.ts";
 import { type Toolchain, translatorName } from "../toolchain/toolchain.ts";
-import { type CMakeVariables, ConfigureError, type Machine, Scratch } from "./configure.ts";
-import { Derivation, type Evidence } from "./derive.ts";
-import { readRecipesAhead } from "./described-recipes.ts";
-import type { Difference } from "./differences.ts";
-import { type Observation, observe } from "./observation.ts";
-import { type Listing, listingOf } from "./tree-copy.ts";
+import { type CMakeVariables, ConfigureError, type Machine, Scratch } from "./observe/configure.ts";
+import { Derivation, type Evidence } from "./fit/derive.ts";
+import { readRecipesAhead } from "./fit/described-recipes.ts";
+import type { Difference } from "./fit/differences.ts";
+import { type Observation, observe } from "./observe/observation.ts";
+import { type Listing, listingOf } from "./observe/tree-copy.ts";
 
 export interface Question {
   readonly targets?: readonly string[];

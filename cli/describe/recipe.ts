@@ -6,7 +6,7 @@ import { escapeBraces } from "../project/template.ts";
 import type { Tree } from "../project/tree.ts";
 import { type FlagSet, flagSetOf, flagText, groupedFlags } from "./flags.ts";
 import { cannotExpress, copyTool, generatedName, linkonceTool, type Run, type Runs } from "./run.ts";
-import { isSourceOrHeader } from "./tree-copy.ts";
+import { isSourceOrHeader } from "./observe/tree-copy.ts";
 
 /** A source, and what makes its object. */
 export interface Unit {

@@ -11,7 +11,7 @@ import { shortDigest } from "./graph-builder.ts";
 import { hasOldMarker, type MendStep, planMarker, planSupply } from "./mend-steps.ts";
 import { mendSource, type NamedMend, type PlannedMend, withMendedSources } from "./mends.ts";
 import { type Layer, ObjectPlanner, type PlannedObject } from "./objects.ts";
-import type { ObjectSet, Parts, ReadObjects } from "./reach.ts";
+import type { ObjectSet, Parts, ReadObjects } from "./incremental/reach.ts";
 import { planArchive, planCombination, planLayerPart, planStep } from "./steps.ts";
 
 export interface LibraryPlan {
@@ -71,7 +71,7 @@ export class LibraryPlanner {
       for (const objects of this.#supplies.values()) parts.supplies.push(await read(pathsOf(objects)));
       for (const [name, objects] of this.#layers) parts.layers.set(name, await read(pathsOf(objects)));
       if (only) return this.#planPartial(parts, only);
-      const file = await (await import("./pieces.ts")).planPieces(context, parts, upToOpt);
+      const file = await (await import("./incremental/pieces.ts")).planPieces(context, parts, upToOpt);
       return file
         ? this.#planFrom(file, upToOpt.length, { ...context, folder: `${context.folder}/from-pieces` })
         : "whole";
@@ -80,7 +80,7 @@ export class LibraryPlanner {
   }
 
   async #planPartial(parts: Parts, patterns: readonly string[]): Promise<LibraryPlan | "whole" | "unwanted"> {
-    const partial = await (await import("./partial.ts")).planPartial(this.#context, parts, patterns);
+    const partial = await (await import("./incremental/partial.ts")).planPartial(this.#context, parts, patterns);
     if (!partial || partial === "whole") return partial ?? "unwanted";
     const plan = await this.#planFrom(partial.file, 0, partial.context, (path) => partial.objects.has(path));
     return { ...plan, partial: patterns };

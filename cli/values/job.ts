@@ -3,7 +3,7 @@ import { InputError } from "../support/errors.ts";
 import { type Context, Nodes } from "./expression.ts";
 import { type Operand, type Result, type Signature, valuesOf } from "./signature.ts";
 import type { ByType } from "./table.ts";
-import { formatOf, type ScalarType, sizeOf } from "./types.ts";
+import { formatOf, type ScalarType, sizeOf } from "../opencl/types.ts";
 
 export type Subnormals = "flush" | "keep";
 

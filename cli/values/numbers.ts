@@ -1,5 +1,5 @@
 // Between a value's bits and its text in OpenCL C.
-import { formatOf, scalarName, type ScalarType, typeName, type ValueType } from "./types.ts";
+import { formatOf, scalarName, type ScalarType, typeName, type ValueType } from "../opencl/types.ts";
 
 function fields(type: ScalarType, bits: bigint): { sign: string; field: number; fraction: bigint } {
   const { fraction, maxExponent } = formatOf(type);

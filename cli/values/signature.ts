@@ -2,7 +2,7 @@
 import { demangle, familyOf, isMangled } from "../formats/demangle.ts";
 import { InputError } from "../support/errors.ts";
 import type { ResultRule, Rule } from "./table.ts";
-import { sizeOf, typeNamed, type ValueType } from "./types.ts";
+import { sizeOf, typeNamed, type ValueType } from "../opencl/types.ts";
 
 export type Rounding = "rte" | "rtz" | "rtp" | "rtn";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Expectations } from "../../cli/checks/expectations.ts";
 import { checkOverloads } from "../../cli/checks/overloads.ts";
-import { overloadedBuiltins, requiredOverloads } from "../../cli/checks/required-overloads.ts";
+import { overloadedBuiltins, requiredOverloads } from "../../cli/opencl/overloads.ts";
 import { readLibrary } from "../../cli/formats/library.ts";
 import { compile } from "../formats/samples.ts";
 import { llvmPrefix } from "../support/llvm.ts";

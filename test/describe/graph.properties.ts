@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { isDeepStrictEqual } from "node:util";
-import { shellCommands } from "../../cli/describe/shell-commands.ts";
+import { shellCommands } from "../../cli/describe/observe/shell-commands.ts";
 import { readNinja } from "../../cli/formats/ninja.ts";
 import { noise, unlessRefused } from "../support/text-noise.ts";
 

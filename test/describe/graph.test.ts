@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { shellCommands } from "../../cli/describe/shell-commands.ts";
+import { shellCommands } from "../../cli/describe/observe/shell-commands.ts";
 import { inShell, properties, word } from "./graph.properties.ts";
 
 test.each(Object.entries(properties))("%s", (_, property) =>

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { checkLibrary } from "../../cli/checks/check-library.ts";
-import { summarise } from "../../cli/checks/summary.ts";
+import { summarise } from "../../cli/inspect/summary.ts";
 import { BitReader, BitWriter } from "../../cli/formats/bits.ts";
 import { demangle, familyOf } from "../../cli/formats/demangle.ts";
 import { listIr } from "../../cli/formats/ir-listing.ts";

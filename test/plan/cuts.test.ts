@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cutsOf } from "../../cli/plan/cuts.ts";
-import { namesOf, ObjectSet } from "../../cli/plan/reach.ts";
+import { cutsOf } from "../../cli/plan/incremental/cuts.ts";
+import { namesOf, ObjectSet } from "../../cli/plan/incremental/reach.ts";
 
 const defined = (name: string, instructions: number, uses: string[] = []) =>
   ({ name, linkage: "external", isExport: true, inlining: "never", instructions, uses }) as const;

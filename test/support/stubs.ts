@@ -1,6 +1,6 @@
 // OpenCL C that defines what a consumer asks of its library, with bodies that compute nothing.
 import standard from "../../targets/families.json" with { type: "json" };
-import { requiredOverloads } from "../../cli/checks/required-overloads.ts";
+import { requiredOverloads } from "../../cli/opencl/overloads.ts";
 
 export const mesaFamilies = standard.families.mesa.checks.exports;
 export const clspvFamilies = standard.families["clspv-consumer"].checks.exports;

@@ -4,7 +4,7 @@ import { InputError } from "../../cli/support/errors.ts";
 import { readCall } from "../../cli/values/call-text.ts";
 import { Nodes } from "../../cli/values/expression.ts";
 import { decimalText, literalText } from "../../cli/values/numbers.ts";
-import { typeName, typeNamed } from "../../cli/values/types.ts";
+import { typeName, typeNamed } from "../../cli/opencl/types.ts";
 
 const seeded = { seed: 14, numRuns: 1500 };
 const only = (text: string) => readCall(`f(${text})`).arguments[0]!;

@@ -1,7 +1,7 @@
 // One function of a bitcode library as the assembly that llc makes of it. What it calls stays a call.
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Found } from "../../checks/find-symbols.ts";
+import type { Found } from "../../inspect/find-symbols.ts";
 import { inTemporaryFolder } from "../../disk/temporary.ts";
 import { demangle } from "../../formats/demangle.ts";
 import { BuildError, InputError } from "../../support/errors.ts";

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { machineCode } from "./machine-code.ts";
 import type { BuildOptions } from "../../builder/options.ts";
 import { disassemble, type ToolFinder, toolsThatRead } from "../../builder/reading-tools.ts";
-import { findSymbols, notFound } from "../../checks/find-symbols.ts";
+import { findSymbols, notFound } from "../../inspect/find-symbols.ts";
 import { type Origin, originOf } from "../../checks/origins.ts";
 import { FileView } from "../../disk/file-view.ts";
 import { demangle } from "../../formats/demangle.ts";

@@ -1,7 +1,7 @@
 // Tests the values of libraries, and makes single calls.
 import { closest } from "fastest-levenshtein";
 import { isDeepStrictEqual } from "node:util";
-import { matcher, matchesGlob } from "../../checks/patterns.ts";
+import { matcher, matchesGlob } from "../../opencl/patterns.ts";
 import { readLibraryFile } from "../../formats/library.ts";
 import { digestOf } from "../../support/digest.ts";
 import { InputError } from "../../support/errors.ts";

@@ -1,7 +1,7 @@
 // What the manifest says of a project and of each library that was built.
 import { join, posix } from "node:path";
 import { headersFolder, type ManifestFile, type ManifestLibrary } from "../../delivery/manifest.ts";
-import { phrasesOf } from "../../describe/differences.ts";
+import { phrasesOf } from "../../describe/fit/differences.ts";
 import { isWithin, realPlace } from "../../disk/paths.ts";
 import type { RoutedLibrary } from "../../plan/context.ts";
 import { libraryPolicy } from "../../plan/inlining.ts";

@@ -2,7 +2,7 @@
 import { groupSize, returnedSlot } from "../device/kernels.ts";
 import type { Unit } from "../device/units.ts";
 import type { Operand, Signature } from "../signature.ts";
-import { typeName } from "../types.ts";
+import { typeName } from "../../opencl/types.ts";
 import { asyncCopies } from "./builtins.ts";
 
 const parameters = "global uchar *memory, uint calls, uint start0, uint start1, uint start2, uint start3";

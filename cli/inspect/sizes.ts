@@ -1,0 +1,50 @@
+// Ranks a library's functions and families by their number of instructions, for `inspect --sizes`.
+import { demangle, familyOf } from "../formats/demangle.ts";
+import type { LibraryFile } from "../formats/library.ts";
+import { listedNames } from "../formats/listing.ts";
+import { isExport } from "../formats/module.ts";
+import { CallGraph } from "../checks/call-graph.ts";
+import type { NameTest } from "../opencl/patterns.ts";
+
+export interface FunctionSize {
+  name: string;
+  signature: string;
+  exported: boolean;
+  instructions: number;
+  /** With every function that it reaches: what a kernel that calls it takes from the library. */
+  withCallees: number;
+}
+
+/** Each list has the largest first. */
+export interface Sizes {
+  instructions: number;
+  functions: FunctionSize[];
+  families: { family: string; functions: number; instructions: number }[];
+}
+
+export function sizesOf(library: LibraryFile, matches: NameTest): Sizes {
+  const graph = new CallGraph(library);
+  const functions = library.modules
+    .flatMap((module) => [...listedNames(module)])
+    .filter(([{ kind, defined }, name]) => kind === "function" && defined && matches(name))
+    .map(([symbol, name]) => ({
+      name,
+      signature: demangle(name),
+      exported: isExport(symbol),
+      instructions: graph.instructionsIn([symbol]),
+      withCallees: graph.instructionsIn(graph.reachedFrom(symbol)),
+    }));
+  const families = new Map<string, Sizes["families"][number]>();
+  for (const { name, instructions } of functions) {
+    const family = familyOf(name);
+    const sum = families.get(family) ?? { family, functions: 0, instructions: 0 };
+    families.set(family, { family, functions: sum.functions + 1, instructions: sum.instructions + instructions });
+  }
+  const largestFirst = (a: { instructions: number }, b: { instructions: number }): number =>
+    b.instructions - a.instructions;
+  return {
+    instructions: functions.reduce((sum, { instructions }) => sum + instructions, 0),
+    functions: functions.sort(largestFirst),
+    families: [...families.values()].sort(largestFirst),
+  };
+}
