@@ -16,7 +16,7 @@ import type { RunOptions } from "./api/test/test-values.ts";
 import type { WatchOptions, WatchRound } from "./builder/watch/watch.ts";
 import type { Comparison } from "./inspect/compare.ts";
 import type { LibrarySummary } from "./inspect/summary.ts";
-import type { RunResult, TestResult } from "./values/results.ts";
+import type { RunResult, TestResult } from "./values/report/results.ts";
 
 export { build } from "./api/build.ts";
 export * from "./api/cache.ts";
@@ -34,7 +34,7 @@ export type { Finding } from "./checks/expectations.ts";
 export type { FunctionSize, Sizes } from "./inspect/sizes.ts";
 export type { InstalledFile } from "./delivery/installer.ts";
 export { BuildError, ClcforgeError, InputError, InterruptedError } from "./support/errors.ts";
-export type * from "./values/results.ts";
+export type * from "./values/report/results.ts";
 export type {
   Comparison,
   DescribeOptions,

@@ -2,7 +2,7 @@
 import { closest } from "fastest-levenshtein";
 import { InputError } from "../support/errors.ts";
 import { floatValue, integerValue, literalText, nearestBits, ratioOf } from "./numbers.ts";
-import type { Signature } from "./signature.ts";
+import type { Signature } from "./rules/signature.ts";
 import { formatOf, scalarName, type ScalarType, typeName, typeNamed, type ValueType } from "../opencl/types.ts";
 
 interface Value {

@@ -1,8 +1,8 @@
 // A job is one signature with its inputs and what is right for it. harness/job.c reads the text that this writes.
 import { InputError } from "../support/errors.ts";
-import { type Context, Nodes } from "./expression.ts";
-import { type Operand, type Result, type Signature, valuesOf } from "./signature.ts";
-import type { ByType } from "./table.ts";
+import { type Context, Nodes } from "./rules/expression.ts";
+import { type Operand, type Result, type Signature, valuesOf } from "./rules/signature.ts";
+import type { ByType } from "./rules/table.ts";
 import { formatOf, type ScalarType, sizeOf } from "../opencl/types.ts";
 
 export type Subnormals = "flush" | "keep";

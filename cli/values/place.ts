@@ -3,9 +3,9 @@
 import type { Action } from "../engine/action.ts";
 import type { LibraryFile } from "../formats/library.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
-import type { Functions } from "./functions.ts";
+import type { Functions } from "./rules/functions.ts";
 import type { Job } from "./job.ts";
-import type { Rules } from "./table.ts";
+import type { Rules } from "./rules/table.ts";
 import type { Tally } from "./tally.ts";
 
 /** The engine, for one library. Paths are staged ones; `harness/` shows the harness's sources. */

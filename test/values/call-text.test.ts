@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../cli/support/errors.ts";
 import { readCall } from "../../cli/values/call-text.ts";
-import { Nodes } from "../../cli/values/expression.ts";
+import { Nodes } from "../../cli/values/rules/expression.ts";
 import { decimalText, literalText } from "../../cli/values/numbers.ts";
 import { typeName, typeNamed } from "../../cli/opencl/types.ts";
 

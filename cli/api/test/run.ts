@@ -1,6 +1,6 @@
 import { runCalls, type RunOptions } from "./test-values.ts";
 import { InputError } from "../../support/errors.ts";
-import type { RunResult } from "../../values/results.ts";
+import type { RunResult } from "../../values/report/results.ts";
 import { validOptions } from "../option-schemas.ts";
 
 export function run(calls: readonly string[], options: RunOptions = {}): Promise<RunResult> {

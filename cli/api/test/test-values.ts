@@ -6,9 +6,9 @@ import { readLibraryFile } from "../../formats/library.ts";
 import { digestOf } from "../../support/digest.ts";
 import { InputError } from "../../support/errors.ts";
 import { noOverload, overloadsFor, readCall } from "../../values/call-text.ts";
-import { changesBetween, readBaseline, regressionsFrom } from "../../values/compare.ts";
+import { changesBetween, readBaseline, regressionsFrom } from "../../values/report/compare.ts";
 import { type KitSettings, openResults } from "../../values/device/kit.ts";
-import type { Functions } from "../../values/functions.ts";
+import type { Functions } from "../../values/rules/functions.ts";
 import { defaultSampling, inputsFor, type Job, offsetLimit } from "../../values/job.ts";
 import type { Consumer } from "../../values/place.ts";
 import {
@@ -18,9 +18,9 @@ import {
   type Subnormals,
   type TestedLibrary,
   type TestResult,
-} from "../../values/results.ts";
-import type { Signature } from "../../values/signature.ts";
-import { callResultOf, countsOf, resultOf } from "../../values/verdict.ts";
+} from "../../values/report/results.ts";
+import type { Signature } from "../../values/rules/signature.ts";
+import { callResultOf, countsOf, resultOf } from "../../values/report/verdict.ts";
 import type { BuildEvent } from "../../builder/events.ts";
 import type { BuildOptions } from "../../builder/options.ts";
 import { placeFor, type PlaceOptions, suited } from "./value-places.ts";

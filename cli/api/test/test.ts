@@ -5,9 +5,9 @@ import { FileView } from "../../disk/file-view.ts";
 import { clearNamedOutput, writeNamedOutput } from "../../disk/named-output.ts";
 import { statOrNothing } from "../../disk/stamp.ts";
 import { errorMessage, InputError } from "../../support/errors.ts";
-import { htmlReport } from "../../values/html-report.ts";
-import { junitReport } from "../../values/junit-report.ts";
-import type { TestResult } from "../../values/results.ts";
+import { htmlReport } from "../../values/report/html-report.ts";
+import { junitReport } from "../../values/report/junit-report.ts";
+import type { TestResult } from "../../values/report/results.ts";
 import { validOptions } from "../option-schemas.ts";
 
 export interface TestOptions extends Testing {

@@ -1,9 +1,9 @@
 // Makes a module for a device out of some of a library's builtins, and tells whose work each of them does.
 import { demangle, familyOf } from "../../formats/demangle.ts";
-import { irName, type IrSymbol, listIn, readIr } from "../host/ir.ts";
-import type { Answer } from "../host/request.ts";
-import { Retargeter } from "../host/retarget.ts";
-import { type Supply, supplyFor } from "../host/supplies.ts";
+import { irName, type IrSymbol, listIn, readIr } from "../ir/ir.ts";
+import type { Answer } from "../ir/request.ts";
+import { Retargeter } from "../ir/retarget.ts";
+import { type Supply, supplyFor } from "../ir/supplies.ts";
 import { type Callee, kernelsText } from "./kernels.ts";
 import type { DeviceCall, DeviceRequest } from "./request.ts";
 

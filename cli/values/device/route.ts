@@ -3,7 +3,7 @@
 import type { LibraryFile } from "../../formats/library.ts";
 import type { Job } from "../job.ts";
 import type { Consumer, Workbench } from "../place.ts";
-import type { Signature } from "../signature.ts";
+import type { Signature } from "../rules/signature.ts";
 import type { Dialect } from "./request.ts";
 import type { Unit } from "./units.ts";
 

@@ -1,7 +1,7 @@
 import type { LibraryFile } from "../../formats/library.ts";
-import { cuda } from "../cuda/cuda.ts";
-import { mesa } from "../mesa/mesa.ts";
-import { opencl } from "../opencl/opencl.ts";
+import { cuda } from "./cuda/cuda.ts";
+import { mesa } from "./mesa/mesa.ts";
+import { opencl } from "./opencl/opencl.ts";
 import type { Route, RouteName } from "./route.ts";
 
 export const routes: Readonly<Record<RouteName, Route>> = { cuda, opencl, mesa };

@@ -5,7 +5,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { Exit } from "../../support/run-program.ts";
 import { runAsStep } from "../../support/step-program.ts";
-import { compileRunnable, insist, run } from "../blame.ts";
+import { compileRunnable, insist, run } from "../ir/blame.ts";
 import { DeviceModule } from "./module.ts";
 import type { DeviceRequest } from "./request.ts";
 

@@ -7,11 +7,11 @@ import { packageRoot } from "../../support/package-root.ts";
 import { groupsOf } from "../groups.ts";
 import { addHarness } from "../harness.ts";
 import { type Job, jobText, type Part, workOf } from "../job.ts";
-import { addLinked, callOf } from "../linking.ts";
+import { addLinked, callOf } from "../ir/linking.ts";
 import type { Outcome, Place, Subject, Workbench } from "../place.ts";
 import { mergeTallies, readTallies, type Tally } from "../tally.ts";
-import type { Answer, Request } from "./request.ts";
-import { standInsFor } from "./stand-ins.ts";
+import type { Answer, Request } from "../ir/request.ts";
+import { standInsFor } from "../ir/stand-ins.ts";
 
 const stepFile = `${packageRoot}/dist/host-step.js`;
 

@@ -2,10 +2,10 @@
 //   LLVM-DIS CLANG REQUEST BITCODE LIBRARY ANSWERS FLAGS...
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { runAsStep } from "../../support/step-program.ts";
-import { compileRunnable, insist, run } from "../blame.ts";
-import { readIr } from "./ir.ts";
-import type { Request } from "./request.ts";
-import { Retargeter } from "./retarget.ts";
+import { compileRunnable, insist, run } from "../ir/blame.ts";
+import { readIr } from "../ir/ir.ts";
+import type { Request } from "../ir/request.ts";
+import { Retargeter } from "../ir/retarget.ts";
 
 const [disassembler, clang, requestFile, bitcode, library, answersFile, ...flags] = process.argv.slice(2) as [
   string,

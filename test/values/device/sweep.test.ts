@@ -2,11 +2,11 @@
 import { execa } from "execa";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sweepSource } from "../../../cli/values/cuda/sweep-source.ts";
+import { sweepSource } from "../../../cli/values/device/cuda/sweep-source.ts";
 import { harnessFlags, harnessFolder } from "../../../cli/values/harness.ts";
 import { type Job, jobText } from "../../../cli/values/job.ts";
-import { signatureOf } from "../../../cli/values/signature.ts";
-import { rulesWith } from "../../../cli/values/table.ts";
+import { signatureOf } from "../../../cli/values/rules/signature.ts";
+import { rulesWith } from "../../../cli/values/rules/table.ts";
 import { llvmTool } from "../../support/llvm.ts";
 import { scratch } from "../../support/scratch.ts";
 

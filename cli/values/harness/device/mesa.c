@@ -96,7 +96,7 @@ static const char *load(const char *code, size_t bytes) {
   return NULL;
 }
 
-// cli/values/mesa/kernels.ts begins each kernel's source with its name in a comment, and ends it with a form feed.
+// cli/values/device/mesa/kernels.ts begins each kernel's source with its name in a comment, and ends it with a form feed.
 static Building build(const char *name, const char **why) {
   const char *source = strstr(kernels, problem("// %s ", name));
   if (!source) give_up("the kernels are damaged", name);

@@ -1,5 +1,5 @@
 // A sweep makes inputs, calls a builtin and screens its results, all on the device, and reports which calls it could not
-// clear. cli/values/cuda/sweep-source.ts writes a constant `Sweep` for each job, from which the compiler makes straight
+// clear. cli/values/device/cuda/sweep-source.ts writes a constant `Sweep` for each job, from which the compiler makes straight
 // code. Whatever ../verdict.c would not allow must stay a suspect here.
 #ifndef SWEEP_H
 #define SWEEP_H

@@ -1,8 +1,8 @@
 // The imports that the table of references can supply.
 import { familyOf } from "../../formats/demangle.ts";
 import { boundOf, jobText } from "../job.ts";
-import { type Signature, signatureOf } from "../signature.ts";
-import { type Rule, rulesWith } from "../table.ts";
+import { type Signature, signatureOf } from "../rules/signature.ts";
+import { type Rule, rulesWith } from "../rules/table.ts";
 import type { Request, StandIn } from "./request.ts";
 
 /** libclc also imports builtins under its own prefix, and from NVIDIA's libdevice under C's names. */

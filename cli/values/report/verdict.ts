@@ -1,12 +1,12 @@
 // From what a place found to what is said of a signature.
 import { constants } from "node:os";
-import { callText } from "./call-text.ts";
-import { boundOf, type Job } from "./job.ts";
-import { decimalText, exactText, hexText, literalText } from "./numbers.ts";
-import type { Outcome } from "./place.ts";
+import { callText } from "../call-text.ts";
+import { boundOf, type Job } from "../job.ts";
+import { decimalText, exactText, hexText, literalText } from "../numbers.ts";
+import type { Outcome } from "../place.ts";
 import type { Amount, Counts, Fault, Observation, RunCall, RunValue, SignatureResult, Verdict } from "./results.ts";
-import type { Signature } from "./signature.ts";
-import type { FaultKind, Finding } from "./tally.ts";
+import type { Signature } from "../rules/signature.ts";
+import type { FaultKind, Finding } from "../tally.ts";
 import { faultText, mishapOf, valueText } from "./wording.ts";
 
 const amount = (value: number): Amount => (Number.isFinite(value) && value >= 0 ? Number(value.toPrecision(6)) : null);

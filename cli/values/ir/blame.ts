@@ -1,7 +1,7 @@
 // For the steps that compile a group of builtins: one that a compiler refuses must not keep the others from running.
-import { ranOutOfSpace } from "../disk/temporary.ts";
-import { type Exit, runProgram } from "../support/run-program.ts";
-import type { Answer } from "./host/request.ts";
+import { ranOutOfSpace } from "../../disk/temporary.ts";
+import { type Exit, runProgram } from "../../support/run-program.ts";
+import type { Answer } from "./request.ts";
 
 export const run = (command: readonly string[]): Promise<Exit> =>
   runProgram({ command, nested: true, limits: { seconds: Infinity } });

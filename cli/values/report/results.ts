@@ -1,6 +1,6 @@
 // What `test` and `run` give their callers, and the format of `--json`.
-import type { Subnormals } from "./job.ts";
-import type { FaultKind } from "./tally.ts";
+import type { Subnormals } from "../job.ts";
+import type { FaultKind } from "../tally.ts";
 
 export type { FaultKind, Subnormals };
 

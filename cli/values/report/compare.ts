@@ -1,7 +1,7 @@
 // What got better or worse between two runs of the tests.
 import { readFileSync } from "node:fs";
 import * as z from "zod";
-import { errorCode, errorMessage, InputError } from "../support/errors.ts";
+import { errorCode, errorMessage, InputError } from "../../support/errors.ts";
 import { type Amount, resultsVersion, type SignatureResult, type ValueChange } from "./results.ts";
 import { amountText } from "./wording.ts";
 

@@ -1,6 +1,6 @@
 // Mesa as the library's consumer: it loads the library in the place of its own libclc, and links kernels with it.
-import { familiesTakenByMesa } from "../../checks/mesa-families.ts";
-import type { Route } from "../device/route.ts";
+import { familiesTakenByMesa } from "../../../checks/mesa-families.ts";
+import type { Route } from "../route.ts";
 import { functionsTakenByMesa } from "./builtins.ts";
 import { kernelsSource } from "./kernels.ts";
 

@@ -1,5 +1,5 @@
 // Gives rules to functions whose names spell out a family and a type, as a C library's do: `__ocml_sin_f32`.
-import { requiredOverloads } from "../opencl/overloads.ts";
+import { requiredOverloads } from "../../opencl/overloads.ts";
 import type { Rule } from "./table.ts";
 
 /** The parameters of the family's first scalar overload that begins with this type. */

@@ -1,6 +1,6 @@
 // OpenCL devices: the builtins are linked into the kernels under other names, and the driver gets both as SPIR-V.
-import { translatorName } from "../../toolchain/toolchain.ts";
-import { pointsInto, type Route } from "../device/route.ts";
+import { translatorName } from "../../../toolchain/toolchain.ts";
+import { pointsInto, type Route } from "../route.ts";
 
 const constantSpace = 2;
 

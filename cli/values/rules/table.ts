@@ -1,9 +1,9 @@
 // Reads the table of what is right, and lays a description's own rules over it.
 import { parse } from "jsonc-parser";
 import { readFileSync } from "node:fs";
-import { InputError } from "../support/errors.ts";
-import { packageRoot } from "../support/package-root.ts";
-import { suggestion } from "../support/suggest.ts";
+import { InputError } from "../../support/errors.ts";
+import { packageRoot } from "../../support/package-root.ts";
+import { suggestion } from "../../support/suggest.ts";
 
 /** One number, or those of half, float and double. */
 export type ByType = number | readonly [number, number, number];
@@ -43,7 +43,7 @@ interface Table {
   readonly functions: Rules;
 }
 
-export const table = parse(readFileSync(`${packageRoot}/cli/values/table.jsonc`, "utf8")) as Table;
+export const table = parse(readFileSync(`${packageRoot}/cli/values/rules/table.jsonc`, "utf8")) as Table;
 
 function settled(name: string, rule: Rule): Rule {
   if (rule.like === undefined) return rule;

@@ -1,6 +1,6 @@
 // A library's exported functions, and the pure ones among them.
-import { familyOf, isMangled } from "../formats/demangle.ts";
-import { InputError } from "../support/errors.ts";
+import { familyOf, isMangled } from "../../formats/demangle.ts";
+import { InputError } from "../../support/errors.ts";
 import { type Signature, signatureOf } from "./signature.ts";
 import { withSpeltNames } from "./spelt-names.ts";
 import { type Rule, type Rules, rulesWith } from "./table.ts";

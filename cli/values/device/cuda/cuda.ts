@@ -1,7 +1,7 @@
 // NVIDIA's GPUs: clang alone turns an nvptx64 library into PTX, which the driver compiles.
 import { resolve } from "node:path";
-import type { FileView } from "../../disk/file-view.ts";
-import { pointsInto, type Route } from "../device/route.ts";
+import type { FileView } from "../../../disk/file-view.ts";
+import { pointsInto, type Route } from "../route.ts";
 import { canSweep, constantSpace, sweepSource } from "./sweep-source.ts";
 
 /** Drivers compile PTX for every later GPU. This one is the first with arithmetic in half precision and 64-bit atomics. */

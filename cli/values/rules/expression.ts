@@ -1,7 +1,7 @@
 // Turns the expressions of a rule into the nodes that the harness evaluates (harness/job.h).
 import jsep from "jsep";
-import { errorMessage, InputError } from "../support/errors.ts";
-import { suggestion } from "../support/suggest.ts";
+import { errorMessage, InputError } from "../../support/errors.ts";
+import { suggestion } from "../../support/suggest.ts";
 import { table } from "./table.ts";
 
 const unary =

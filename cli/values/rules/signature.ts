@@ -1,8 +1,8 @@
 // Reads a symbol's name as a pure function: what it takes, what it gives, and which rule it answers to.
-import { demangle, familyOf, isMangled } from "../formats/demangle.ts";
-import { InputError } from "../support/errors.ts";
+import { demangle, familyOf, isMangled } from "../../formats/demangle.ts";
+import { InputError } from "../../support/errors.ts";
 import type { ResultRule, Rule } from "./table.ts";
-import { sizeOf, typeNamed, type ValueType } from "../opencl/types.ts";
+import { sizeOf, typeNamed, type ValueType } from "../../opencl/types.ts";
 
 export type Rounding = "rte" | "rtz" | "rtp" | "rtn";
 

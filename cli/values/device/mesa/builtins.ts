@@ -1,11 +1,11 @@
 // The builtins that Mesa takes from its library. A kernel may call each, whether or not the library has it.
-import { familiesTakenByMesa } from "../../checks/mesa-families.ts";
-import { requiredOverloads } from "../../opencl/overloads.ts";
-import { mangle } from "../../formats/mangle.ts";
-import { Functions } from "../functions.ts";
-import type { Signature } from "../signature.ts";
-import type { Rule, Rules } from "../table.ts";
-import { typeNamed } from "../../opencl/types.ts";
+import { familiesTakenByMesa } from "../../../checks/mesa-families.ts";
+import { requiredOverloads } from "../../../opencl/overloads.ts";
+import { mangle } from "../../../formats/mangle.ts";
+import { Functions } from "../../rules/functions.ts";
+import type { Signature } from "../../rules/signature.ts";
+import type { Rule, Rules } from "../../rules/table.ts";
+import { typeNamed } from "../../../opencl/types.ts";
 
 /** Mesa turns the first into a call of the second. */
 export const asyncCopies = ["async_work_group_copy", "async_work_group_strided_copy"];

@@ -1,7 +1,7 @@
 // Writes a job as C constants, and its references as C functions, for harness/device/sweep.h.
-import { pointsInto } from "../device/route.ts";
-import { Nodes } from "../expression.ts";
-import { checkWords, type Job, mayFlush, operandWords } from "../job.ts";
+import { pointsInto } from "../route.ts";
+import { Nodes } from "../../rules/expression.ts";
+import { checkWords, type Job, mayFlush, operandWords } from "../../job.ts";
 
 export const constantSpace = 4;
 

@@ -1,9 +1,9 @@
 // What every place asks first of a library: the builtins of a group, and how they are called.
-import type { Tool } from "../engine/action.ts";
-import { irName } from "./host/ir.ts";
-import type { Call } from "./host/request.ts";
-import { type Job } from "./job.ts";
-import type { Subject, Workbench } from "./place.ts";
+import type { Tool } from "../../engine/action.ts";
+import { irName } from "./ir.ts";
+import type { Call } from "./request.ts";
+import { type Job } from "../job.ts";
+import type { Subject, Workbench } from "../place.ts";
 
 export function callOf({ signature: { symbol, parameters, results, memory } }: Job, index: number): Call {
   const returnsValue = results[0]!.position === undefined;
