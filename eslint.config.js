@@ -1,61 +1,71 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
+import importRules from "./.ci/import-rules.js";
+
+const building = ["builder", "builder/output", "builder/watch"];
+const planning = ["disk", "formats", "options", "project", "toolchain", "engine", "checks", "opencl", "clang"];
+const ofBuilder = [...planning, ...building, "store", "plan", "plan/incremental", "delivery"];
+const ofCommand = [...ofBuilder, "api"];
+const ofPlace = ["disk", "formats", "opencl", "toolchain", "engine", "values", "values/rules", "values/ir"];
+const ofDescribe = ["disk", "formats", "project", "toolchain", "plan", "describe"];
+const commandParts = ["doctor", "install", "link", "show", "test", "verify"].map((name) => `api/${name}`);
 
 // Imports point one way: each part of cli/ lists the parts that it may use, besides support/.
 const mayImport = {
   support: [],
+  options: [],
   disk: [],
   store: ["disk"],
   formats: [],
-  project: ["disk"],
+  opencl: ["formats"],
+  project: ["disk", "options"],
   toolchain: ["disk", "store", "formats"],
+  recipe: ["disk", "options", "project", "toolchain"],
   engine: ["disk", "store", "formats"],
-  checks: ["disk", "formats"],
+  checks: ["disk", "formats", "opencl"],
+  inspect: ["formats", "opencl", "checks"],
   steps: ["formats", "checks"],
   clang: ["disk", "engine", "formats"],
-  plan: ["disk", "project", "toolchain", "engine", "checks", "clang", "formats"],
-  describe: ["disk", "store", "formats", "project", "toolchain", "plan"],
+  plan: [...planning, "plan/incremental"],
+  "plan/incremental": [...planning, "plan"],
+  describe: [...ofDescribe, "store", "describe/observe", "describe/fit"],
+  "describe/observe": ofDescribe,
+  "describe/fit": [...ofDescribe, "describe/observe"],
   remote: ["disk", "store", "engine", "formats"],
-  values: ["disk", "formats", "toolchain", "engine", "checks"],
-  delivery: ["disk", "project", "formats", "checks"],
+  "values/rules": ["formats", "opencl"],
+  values: ["formats", "opencl", "toolchain", "engine", "values/rules"],
+  "values/ir": ofPlace,
+  "values/host": ofPlace,
+  "values/device": [...ofPlace, "options", "checks"],
+  "values/report": ["opencl", "values", "values/rules"],
+  delivery: ["disk", "project", "formats", "checks", "opencl"],
   export: ["disk", "plan", "engine", "clang", "delivery"],
-  builder: [
-    "disk",
-    "store",
-    "formats",
-    "project",
-    "toolchain",
-    "engine",
-    "checks",
-    "plan",
-    "clang",
-    "describe",
-    "remote",
-    "delivery",
-    "values",
-  ],
-  api: ["disk", "store", "formats", "project", "toolchain", "checks", "plan", "delivery", "export", "builder", "values"],
-  progress: [],
-  commands: ["progress"],
+  builder: [...ofBuilder, "describe", "describe/fit", "remote", "inspect"],
+  "builder/output": [...ofBuilder, "describe/fit"],
+  "builder/watch": ofBuilder,
+  api: [...ofBuilder, "recipe", "inspect", "export"],
+  "api/doctor": [...ofCommand, "values/device"],
+  "api/install": ofCommand,
+  "api/link": ofCommand,
+  "api/show": [...ofCommand, "inspect"],
+  "api/test": [...ofCommand, "values", "values/rules", "values/host", "values/device", "values/report"],
+  "api/verify": ofCommand,
+  "index.ts": ["api", ...commandParts, ...building, "inspect", "checks", "delivery", "values/report"],
+  progress: ["index.ts"],
+  commands: ["index.ts", "options", "progress"],
+  "main.ts": ["commands"],
+  "launcher.ts": ["main.ts", "require-node.js"],
+  "require-node.js": [],
 };
 
 const launcher = "cli/support/run-program.ts";
 const paths = ["execa", "node:child_process"].map((name) => ({ name, message: `Start programs through ${launcher}.` }));
 
-const layering = Object.entries(mayImport).map(([part, allowed]) => {
-  const others = Object.keys(mayImport).filter((other) => ![part, "support", ...allowed].includes(other));
-  const patterns = [{ regex: `^(\\.\\./)+(${others.join("|")})/`, message: "See docs/architecture.md." }];
-  if (!["commands", "progress"].includes(part)) {
-    patterns.push({ regex: "^(\\.\\./)+index\\.ts$", message: "Only commands and reporters use the public API." });
-  }
-  return { files: [`cli/${part}/**`], rules: { "no-restricted-imports": ["error", { patterns, paths }] } };
-});
-
 export default defineConfig(
   { ignores: ["dist/", "build/", "**/build/"] },
   js.configs.recommended,
-  { files: ["**/*.js"], languageOptions: { globals: { process: "readonly", console: "readonly", URL: "readonly" } } },
+  { files: ["**/*.js"], languageOptions: { globals: { process: "readonly", console: "readonly", URL: "readonly", Buffer: "readonly" } } },
   { files: ["test/**/*.ts", "*.ts"], extends: [tseslint.configs.recommended] },
   {
     files: ["cli/**/*.ts", "bench/**/*.ts", ".ci/*.ts"],
@@ -63,12 +73,17 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
-  layering,
   {
-    // The rule above does not see import().
+    files: ["cli/**/*.ts"],
+    plugins: { imports: importRules },
+    rules: { "imports/layers": ["error", mayImport], "imports/no-cycles": "error" },
+  },
+  {
     files: ["cli/**"],
     ignores: [launcher],
     rules: {
+      "no-restricted-imports": ["error", { paths }],
+      // The rule above does not see import().
       "no-restricted-syntax": [
         "error",
         ...paths.map(({ name, message }) => ({ selector: `ImportExpression[source.value="${name}"]`, message })),

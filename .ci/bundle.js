@@ -1,4 +1,4 @@
-// Bundles cli/ into dist/, which then runs with nothing but node.
+// Bundles cli/ into dist/, which then runs with nothing but node, and writes the JSON Schema of descriptions.
 // --release also removes an earlier bundle's files, and adds the API's types and the bundled packages' licences.
 import "../cli/require-node.js";
 import { execFileSync } from "node:child_process";
@@ -16,7 +16,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
@@ -62,6 +62,7 @@ const bundles = await Promise.all([
     ...common,
     entryPoints: {
       step: "cli/steps/main.ts",
+      recipe: "cli/recipe/main.ts",
       "host-step": "cli/values/host/step.ts",
       "device-step": "cli/values/device/step.ts",
     },
@@ -86,11 +87,27 @@ for (const file of files) {
   if (file.text.startsWith("#!")) chmodSync(partial, 0o755);
   renameSync(partial, file.path);
 }
+await writeSchema();
 if (process.argv.includes("--release")) {
   const current = new Set(files.map(({ path }) => basename(path)));
   for (const name of readdirSync(dist)) if (name.endsWith(".js") && !current.has(name)) rmSync(join(dist, name));
   writeFileSync(join(dist, "index.d.ts"), await declarations());
   writeFileSync(join(dist, "third-party-licences.txt"), licences());
+}
+
+/** The JSON Schema of descriptions, for editors. */
+async function writeSchema() {
+  const contents = `import { toJSONSchema } from "zod";
+    import { descriptionSchema } from "./cli/project/schema.ts";
+    export default toJSONSchema(descriptionSchema, { reused: "ref", target: "draft-7" });`;
+  const { outputFiles } = await build({ ...common, banner: {}, stdin: { contents, resolveDir: root } });
+  const { default: schema } = await import(
+    `data:text/javascript;base64,${Buffer.from(outputFiles[0].text).toString("base64")}`
+  );
+  const [path, text] = [join(root, "targets/schema/clcforge.schema.json"), `${JSON.stringify(schema, null, 2)}\n`];
+  if (existsSync(path) && readFileSync(path, "utf8") === text) return;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
 }
 
 /** One file with only what the API shows, so that it names no package that a user lacks. */
@@ -122,5 +139,7 @@ function licences() {
     const texts = readdirSync(join(root, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
     return [`== ${name} ${version} (${license})`, ...texts.map(read)].join("\n\n");
   });
+  const { notice } = JSON.parse(readFileSync(join(root, "cli/formats/spirv-grammar.json"), "utf8"));
+  notices.push(`== The SPIR-V grammar (MIT)\n\n${notice.join("\n")}\n`);
   return notices.join("\n\n");
 }

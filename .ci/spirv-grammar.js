@@ -1,8 +1,7 @@
-// Reduces Khronos's machine-readable grammar to cli/formats/spirv-grammar.ts.
+// Reduces Khronos's machine-readable grammar to cli/formats/spirv-grammar.json.
 //   node .ci/spirv-grammar.js FOLDER     where FOLDER is include/spirv/unified1 of the newest SPIRV-Headers
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { format, resolveConfig } from "prettier";
 
 const read = (name) => JSON.parse(readFileSync(join(process.argv[2], `${name}.grammar.json`), "utf8"));
 const [core, opencl] = [read("spirv.core"), read("extinst.opencl.std.100")];
@@ -41,31 +40,13 @@ const enumerations = (category) =>
         Object.fromEntries(enumerants.map((each) => [Number(each.value), entry(each.enumerant, each.parameters)])),
       ]),
   );
-const all = [...core.instructions, ...core.operand_kinds.flatMap(({ enumerants = [] }) => enumerants)];
-const aliases = kinds
-  .get("Capability")
-  .enumerants.flatMap(({ enumerant, aliases = [] }) => aliases.map((alias) => [alias, enumerant]));
 
-const tables = {
-  "instructions: Table": instructions(core),
-  "openclInstructions: Table": instructions(opencl),
-  "values: Readonly<Record<string, Table>>": enumerations("ValueEnum"),
-  "masks: Readonly<Record<string, Table>>": enumerations("BitEnum"),
-  "capabilityAliases: Readonly<Record<string, string>>": Object.fromEntries(aliases),
-  "extensions: readonly string[]": [...new Set(all.flatMap(({ extensions = [] }) => extensions))].sort(),
+const grammar = {
+  source: `SPIR-V ${core.major_version}.${core.minor_version}, revision ${core.revision}`,
+  notice: ["Reduced from the grammars in SPIRV-Headers.", ...core.copyright],
+  instructions: instructions(core),
+  openclInstructions: instructions(opencl),
+  values: enumerations("ValueEnum"),
+  masks: enumerations("BitEnum"),
 };
-const text = `// Written by .ci/spirv-grammar.js, from the grammar of SPIR-V ${core.major_version}.${core.minor_version}, revision ${core.revision}.
-// An entry is a name, then its operands: t is the result's type, r the result, i another id, n a number and s a
-// string. Those after * repeat.
-/*!
-${["Reduced from the grammars in SPIRV-Headers.", ...core.copyright].map((line) => ` * ${line}`.trimEnd()).join("\n")}
- */
-
-export type Table = Readonly<Record<number, string>>;
-
-${Object.entries(tables)
-  .map(([declaration, table]) => `export const ${declaration} = ${JSON.stringify(table)};`)
-  .join("\n\n")}
-`;
-const filepath = join(import.meta.dirname, "../cli/formats/spirv-grammar.ts");
-writeFileSync(filepath, await format(text, { ...(await resolveConfig(filepath)), filepath }));
+writeFileSync(join(import.meta.dirname, "../cli/formats/spirv-grammar.json"), `${JSON.stringify(grammar, null, 2)}\n`);

@@ -25,7 +25,9 @@ export interface Settings {
 
 function coldRace(work: string, peer: readonly Measurement[], ours: readonly Traced[], bare: number | undefined): Race {
   return {
-    ...{ work, peer, ours },
+    work,
+    peer,
+    ours,
     limit: bare && median(ours.map(({ spans }) => limitOf(bare, spans))),
     criticalPath: criticalPathOf(ours),
   };

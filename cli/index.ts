@@ -1,18 +1,17 @@
 // The public API. Each function loads its code on first use, so that a build with nothing to do starts fast.
 import type { DescribeOptions, DescribeResult } from "./api/describe.ts";
 import type { DiffOptions } from "./api/diff.ts";
+import type { DoctorOptions, DoctorReport } from "./api/doctor/readiness.ts";
 import type { InspectOptions } from "./api/inspect.ts";
 import type { InstallOptions, InstallResult } from "./api/install/install.ts";
-import type { KitOptions, KitResult } from "./api/test/kit.ts";
+import type { LinkOptions, LinkResult } from "./api/link/link-kernel.ts";
 import type { ExportedPlan, ExportOptions } from "./api/plan.ts";
 import type { ShowOptions, ShowResult } from "./api/show/show.ts";
 import type { TargetList } from "./api/targets.ts";
-import type { TestOptions } from "./api/test/test.ts";
+import type { KitOptions, KitResult } from "./api/test/kit.ts";
+import type { RunOptions, TestOptions } from "./api/test/test-values.ts";
 import type { Verification, VerifyOptions } from "./api/verify/verify.ts";
-import type { LinkOptions, LinkResult } from "./api/link/link-kernel.ts";
 import type { PlanningOptions } from "./builder/options.ts";
-import type { DoctorOptions, DoctorReport } from "./api/doctor/readiness.ts";
-import type { RunOptions } from "./api/test/test-values.ts";
 import type { WatchOptions, WatchRound } from "./builder/watch/watch.ts";
 import type { Comparison } from "./inspect/compare.ts";
 import type { LibrarySummary } from "./inspect/summary.ts";

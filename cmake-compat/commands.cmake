@@ -52,15 +52,20 @@ function(_clcforge_watch path)
   endif()
 endfunction()
 
-# Sets `result` to what `clcforge targets --json` says. CMake runs again when a description changes.
-function(_clcforge_list_targets result arguments)
-  _clcforge_command(listing targets)
-  cmake_language(EVAL CODE "execute_process(COMMAND ${listing} --json ${arguments}
-    WORKING_DIRECTORY \"\${CMAKE_CURRENT_BINARY_DIR}\"
-    RESULT_VARIABLE status OUTPUT_VARIABLE json ERROR_VARIABLE complaint)")
+# Runs a command now, and sets `result` to what it prints.
+function(_clcforge_ask result command)
+  cmake_language(EVAL CODE "execute_process(COMMAND ${command} WORKING_DIRECTORY \"\${CMAKE_CURRENT_BINARY_DIR}\"
+    RESULT_VARIABLE status OUTPUT_VARIABLE answer ERROR_VARIABLE complaint)")
   if(NOT status EQUAL 0)
     message(FATAL_ERROR " ${complaint}")
   endif()
+  set(${result} "${answer}" PARENT_SCOPE)
+endfunction()
+
+# Sets `result` to what `clcforge targets --json` says. CMake runs again when a description changes.
+function(_clcforge_list_targets result arguments)
+  _clcforge_command(listing targets)
+  _clcforge_ask(json "${listing} --json ${arguments}")
   _clcforge_json_list(descriptions "${json}" descriptions)
   foreach(description IN LISTS descriptions)
     _clcforge_watch("${description}")

@@ -1,7 +1,7 @@
 import type { BuildResult } from "../builder/events.ts";
 import type { BuildOptions } from "../builder/options.ts";
-import { roundOf } from "../builder/watch/round.ts";
 import { currentSnapshot, snapshotKey } from "../builder/snapshot.ts";
+import { roundOf } from "../builder/watch/round.ts";
 
 /**
  * Builds libraries into the output folder. It never prints or exits: progress goes to `onEvent`, and it rejects
@@ -17,7 +17,7 @@ export async function build(options: BuildOptions = {}): Promise<BuildResult> {
       import("./option-schemas.ts"),
       import("../builder/run-build.ts"),
     ]);
-    return runBuild(validOptions("build", options), key);
+    return runBuild(await validOptions("build", options), key);
   }
   for (const event of snapshot.events) options.onEvent?.(event);
   return snapshot.result;

@@ -1,9 +1,9 @@
 // The cache's size. Keep its imports light: every command loads it.
 import { sweepTemporaryFolders } from "../disk/temporary.ts";
-import { type Entry, totalBytes } from "../store/eviction.ts";
+import { refuseUnknownKeys } from "../options/refusals.ts";
+import { type CacheEntry, totalBytes } from "../store/eviction.ts";
 import { cacheFolder, cacheLimit, Store } from "../store/store.ts";
 import { InputError } from "../support/errors.ts";
-import { refuseUnknownKeys } from "./known-keys.ts";
 
 export interface CacheOptions {
   readonly cacheDir?: string;
@@ -27,13 +27,13 @@ export interface PruneResult extends CacheStats {
   readonly removed: { readonly files: number; readonly bytes: number };
 }
 
-function statsOf({ folder }: Store, entries: readonly Entry[]): CacheStats {
+function statsOf({ folder }: Store, entries: readonly CacheEntry[]): CacheStats {
   return { folder, files: entries.length, bytes: totalBytes(entries), limit: cacheLimit() };
 }
 
 /** Checked by hand: these functions are synchronous, and zod is too heavy for every command to load. */
 function openStore(options: PruneOptions): Store {
-  refuseUnknownKeys(options, ["cacheDir", "maxSize"]);
+  refuseUnknownKeys("cachePrune", options);
   const { cacheDir = "", maxSize = 0 } = options;
   if (typeof cacheDir !== "string") throw new InputError("cacheDir: expected a string");
   if (typeof maxSize !== "number" || !(maxSize >= 0))

@@ -1,8 +1,8 @@
 // Writes the description of a tree: what its own CMake builds, or what its descriptions come to.
 import { basename, dirname, relative, resolve } from "node:path";
 import { describeTree } from "../builder/ask-tree.ts";
+import { openDescribed, openToRead } from "../builder/open-workspace.ts";
 import type { PlanningOptions } from "../builder/options.ts";
-import { openDescribed, openToRead } from "../builder/workspace.ts";
 import { writeNamedOutput } from "../disk/named-output.ts";
 import { realPlace } from "../disk/paths.ts";
 import { descriptionText } from "../project/description-text.ts";
@@ -53,7 +53,7 @@ async function resolvedOf(options: DescribeOptions): Promise<Description> {
 }
 
 export async function describe(given: DescribeOptions = {}): Promise<DescribeResult> {
-  const options = validOptions("describe", given);
+  const options = await validOptions("describe", given);
   if (options.output === "") throw new InputError("-o is empty; name a file, or leave the option out");
   const path = options.output && resolve(options.output);
   const text = descriptionText(await (options.resolved ? resolvedOf(options) : fromCMake(options, path)));

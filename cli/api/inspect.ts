@@ -1,6 +1,6 @@
 // What a library holds. It needs no toolchain.
-import { type LibrarySummary, summarise } from "../inspect/summary.ts";
 import { readLibraryFile } from "../formats/library.ts";
+import { type LibrarySummary, summarise } from "../inspect/summary.ts";
 import { validOptions, validPath } from "./option-schemas.ts";
 
 export interface InspectOptions {
@@ -11,6 +11,6 @@ export interface InspectOptions {
 }
 
 export async function inspect(library: string, options: InspectOptions = {}): Promise<LibrarySummary> {
-  const { filter, sizes } = validOptions("inspect", options);
+  const { filter, sizes } = await validOptions("inspect", options);
   return summarise(await readLibraryFile(validPath("library", library)), filter, sizes);
 }

@@ -1,17 +1,17 @@
 // Exports a build's plan for other tools, and runs none of it.
 import { join } from "node:path";
+import { openWorkspace, planIn } from "../builder/open-workspace.ts";
 import { defaults, type PlanningOptions } from "../builder/options.ts";
 import { refuseHarm } from "../builder/output/guard.ts";
-import { openWorkspace, planIn } from "../builder/workspace.ts";
 import { compileCommands, planJson } from "../export/json.ts";
 import { layOutRoot, writeIfChanged } from "../export/lasting-root.ts";
 import { ninjaFile } from "../export/ninja.ts";
+import type { planFormats } from "../options/table.ts";
 import type { Plan } from "../plan/plan.ts";
 import { errorCode, errorMessage, InputError, InterruptedError } from "../support/errors.ts";
-import { suggestion } from "../support/suggest.ts";
 import { validOptions } from "./option-schemas.ts";
 
-export type PlanFormat = "json" | "ninja" | "compile-commands";
+export type PlanFormat = (typeof planFormats)[number];
 
 export interface ExportOptions extends PlanningOptions {
   readonly format: PlanFormat;
@@ -30,9 +30,7 @@ const formats: Record<PlanFormat, { file: string; write: (plan: Plan, root: stri
 };
 
 export async function plan(given: ExportOptions): Promise<ExportedPlan> {
-  const { format, ...options } = validOptions("plan", given);
-  if (!Object.hasOwn(formats, format))
-    throw new InputError(`unknown format '${format}'${suggestion(String(format), Object.keys(formats))}`);
+  const { format, ...options } = await validOptions("plan", given);
   if (options.signal?.aborted) throw new InterruptedError();
   const workspace = await openWorkspace(options);
   const { outputDir } = workspace;

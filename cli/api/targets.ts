@@ -1,10 +1,10 @@
 // The targets of a project. It needs no toolchain.
+import { openToRead } from "../builder/open-workspace.ts";
 import type { PlanningOptions } from "../builder/options.ts";
-import { openToRead } from "../builder/workspace.ts";
 import { targetsNeeded } from "../plan/needs.ts";
 import { type Library, resolveLibraries } from "../project/library.ts";
 import { blaming, findTarget, selectTargets, type Target } from "../project/targets.ts";
-import { newestLlvm } from "../toolchain/install.ts";
+import { newestLlvm } from "../toolchain/versions.ts";
 import { validOptions } from "./option-schemas.ts";
 
 export interface TargetInfo {
@@ -33,7 +33,7 @@ export interface TargetList {
 
 /** With `targets`, those that a build of them would deliver; otherwise every one. */
 export async function listTargets(given: PlanningOptions = {}): Promise<TargetList> {
-  const options = validOptions("build", given);
+  const options = await validOptions("targets", given);
   const { project } = await openToRead(options);
   const llvm = /^\d+$/.test(options.llvm ?? "") ? Number(options.llvm) : project.llvm.prefer;
   const asked = options.targets?.length ? selectTargets(project.targets, options.targets) : project.targets;

@@ -4,5 +4,5 @@ import { validOptions } from "./option-schemas.ts";
 
 export async function watch(work: (round: WatchRound) => Promise<unknown>, options: WatchOptions = {}): Promise<never> {
   if (typeof work !== "function") throw new InputError("work: expected a function");
-  return new Watch(validOptions("watch", options)).run(work);
+  return new Watch(await validOptions("watch", options)).run(work);
 }

@@ -1,22 +1,22 @@
 // Puts a request's question to the tree's own CMake, and tells the user what of the answer clcforge cannot honour.
 import { basename } from "node:path";
-import { type Answer, askCMake } from "../describe/ask.ts";
+import { askCMake, type CMakeAnswer } from "../describe/ask.ts";
 import { type Difference, inOneLine, phrasesOf } from "../describe/fit/differences.ts";
 import { chooseToolchain, doctorCommand } from "../plan/selection.ts";
 import { isProgram, type LogicDigests } from "../project/logic.ts";
-import { type Project } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
 import type { Description } from "../project/schema.ts";
 import { fullNamesRequested } from "../project/targets.ts";
+import { patchedPrograms, unreviewedLogic } from "../project/unreviewed.ts";
 import { InputError } from "../support/errors.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
+import { oldestLlvm } from "../toolchain/versions.ts";
+import { limitsOf } from "./limits.ts";
 import type { Concern } from "./notices.ts";
-import { type BuildOptions, defaults } from "./options.ts";
+import type { BuildOptions } from "./options.ts";
 import type { Workspace } from "./workspace.ts";
 
-import { patchedPrograms, unreviewedLogic } from "../project/unreviewed.ts";
-
 export const cmakePrograms = ["cmake", "ninja"];
-const oldestLlvm = 14;
 
 /** For a tree of no known release. Its own CMake says whether an LLVM is too old. */
 export function llvmOf({ detection, llvm }: Project): Description["llvm"] {
@@ -45,16 +45,9 @@ export async function ask(
   toolchain: Toolchain,
   options: BuildOptions,
   describes: boolean,
-): Promise<Answer> {
+): Promise<CMakeAnswer> {
   const { project, store, notices } = workspace;
-  const {
-    targets,
-    spirvRoute,
-    runtimeSubnormal,
-    variables,
-    memoryLimit = defaults.memoryLimit,
-    timeLimit = defaults.timeLimit,
-  } = options;
+  const { targets, spirvRoute, runtimeSubnormal, variables } = options;
   const isNear = project.detection?.fits === false || !project.release;
   const question = {
     targets,
@@ -65,7 +58,7 @@ export async function ask(
     isNear,
     cmakeVariables: variablesOf(project, options),
   };
-  const answer = await askCMake(project, question, toolchain, store, { memory: memoryLimit, seconds: timeLimit });
+  const answer = await askCMake(project, question, toolchain, store, limitsOf(options));
   for (const name of answer.unusedVariables)
     notices.warn(`noEffect:${name}`, `this tree's CMake does not read -D ${name}; leave it out`);
   return { ...answer, description: answer.description && { ...answer.description, llvm: llvmOf(project) } };

@@ -22,7 +22,12 @@ export async function crossCheck(
   const [store, staging] = [Store.none(), new Staging(options.graph.mounts)];
   const runs = new Map<Action, Ran>();
   const second = new Engine({
-    ...{ ...options, store, staging, remote: undefined, keepGoing: false, explain: false },
+    ...options,
+    store,
+    staging,
+    remote: undefined,
+    keepGoing: false,
+    explain: false,
     journal: new Journal(store, digestOf("")),
     runner: new PlainRunner({ ...context, staging }),
     report: (event) => event.type === "ran" && runs.set(event.action, event),

@@ -1,5 +1,5 @@
 // Runs a plan through the engine, and delivers each library as soon as it is ready.
-import { availableParallelism, freemem } from "node:os";
+import { availableParallelism } from "node:os";
 import { ClangRunner } from "../clang/clang-runner.ts";
 import { toolReads } from "../clang/reads.ts";
 import { withRealPaths } from "../disk/mounts.ts";
@@ -13,18 +13,17 @@ import { Staging } from "../engine/staging.ts";
 import type { LibraryPlan } from "../plan/library-plan.ts";
 import type { PlannedMend } from "../plan/mends.ts";
 import type { Plan } from "../plan/plan.ts";
-import type { Selection } from "../plan/selection.ts";
 import { digestOf } from "../support/digest.ts";
 import { InputError } from "../support/errors.ts";
+import { ActionCounts } from "./action-counts.ts";
 import { publicEvent } from "./action-events.ts";
 import { crossCheck } from "./cross-check.ts";
-import { Deliverer } from "./output/deliverer.ts";
 import { withDuplicatesNamed } from "./duplicates.ts";
-import type { BuildOutput, CriticalPath, LibraryWork } from "./events.ts";
-import type { KeptBuild } from "./watch/kept-build.ts";
+import type { ActionEnd, BuildResult, CriticalPath, LibraryWork, RemoteCounts } from "./events.ts";
+import { capacityOf, limitsOf } from "./limits.ts";
 import { ObjectReader } from "./object-reader.ts";
-import { type BuildOptions, defaults } from "./options.ts";
-import type { Workspace } from "./workspace.ts";
+import type { BuildOptions } from "./options.ts";
+import type { Prepared } from "./prepare.ts";
 
 function goalsOf({ files, gates }: LibraryPlan): readonly string[] {
   return [...files.values(), ...gates];
@@ -49,7 +48,7 @@ function criticalPathOf(
   return { seconds, actions: actions.map(({ outputs }) => outputs[0]) };
 }
 
-/** Without those that found no defect in the built code. */
+/** The library's mends, less those that looked at the built code and found no defect there. */
 async function mendsMade(engine: Engine, { mends }: LibraryPlan): Promise<PlannedMend[]> {
   const made: PlannedMend[] = [];
   for (const { name, what, verdict } of mends)
@@ -57,16 +56,23 @@ async function mendsMade(engine: Engine, { mends }: LibraryPlan): Promise<Planne
   return made;
 }
 
-/** For each library of the plan, what was delivered, or undefined if it was not built. */
-export async function execute(
-  workspace: Workspace,
-  plan: Plan & { selection: Selection },
+/** Takes a finished library out of the engine. Gives undefined if one of its files could not be had. */
+export type Deliver<Delivery> = (engine: Engine, library: LibraryPlan) => Promise<Delivery | undefined>;
+
+export interface Execution<Delivery> {
+  readonly deliveries: readonly Delivery[];
+  /** Says which libraries were not built, if any. */
+  readonly shortfall?: string;
+  readonly failures: readonly ActionEnd[];
+  readonly actions: BuildResult["actions"];
+  readonly remote?: RemoteCounts;
+}
+
+export async function execute<Delivery>(
+  { workspace, plan, kept }: Prepared,
   options: BuildOptions,
-  {
-    kept,
-    deliverer = new Deliverer(workspace, plan, options),
-  }: { kept?: KeptBuild; deliverer?: Pick<Deliverer, "deliver"> } = {},
-): Promise<(BuildOutput[] | undefined)[]> {
+  deliver: Deliver<Delivery>,
+): Promise<Execution<Delivery>> {
   const { view, store, project, notices } = workspace;
   const { note } = notices;
   const { onEvent, signal, keepGoing = false, explain = false, jobs = availableParallelism() } = options;
@@ -76,17 +82,23 @@ export async function execute(
   const reportRemote = (): void => remote && onEvent?.({ type: "remote", counts: { ...remote.counts } });
   const staging = kept?.staging ?? new Staging(graph.mounts);
   const journal = new Journal(store, digestOf(JSON.stringify(["journal", project.root])));
-  const limits = {
-    memory: options.memoryLimit ?? defaults.memoryLimit,
-    seconds: options.timeLimit ?? defaults.timeLimit,
-  };
+  const limits = limitsOf(options);
   const context = { staging, limits, signal };
   const ran = new Map<Action, number>();
+  const counts = new ActionCounts();
+  const failures: ActionEnd[] = [];
   const settings: EngineOptions = {
-    ...{ graph, view, store, staging, journal, keepGoing, explain, remote },
+    graph,
+    view,
+    store,
+    staging,
+    journal,
+    keepGoing,
+    explain,
+    remote,
     reads: toolReads,
     runner: process.env.CLCFORGE_PLAIN ? new PlainRunner(context) : new ClangRunner(context, view, kept?.headers),
-    capacity: { slots: jobs, memory: Math.min(freemem(), process.constrainedMemory() || Infinity) },
+    capacity: capacityOf(jobs),
     report: (event) => {
       remote?.observe(event);
       if (event.type === "ran") {
@@ -94,7 +106,10 @@ export async function execute(
         kept?.lookAtInputs(event.action, event.outcome);
       }
       if (event.type !== "start") reportRemote();
-      onEvent?.(publicEvent(withDuplicatesNamed(event, plan, staging), graph.mounts, journal, limits));
+      const shown = publicEvent(withDuplicatesNamed(event, plan, staging), graph.mounts, journal, limits);
+      counts.count(event);
+      if (shown.type === "action" && shown.status === "failed") failures.push(shown);
+      onEvent?.(shown);
     },
     onUncached: (reason) => {
       kept?.noteUncached();
@@ -127,19 +142,20 @@ export async function execute(
     notices.raise();
     const mends = library && isSound ? await mendsMade(engine, library) : [];
     if (mends.length > 0) note(`mended '${library!.library.name}': ${mends.map(({ what }) => what).join("; ")}`);
-    const outputs = library && isSound ? await deliverer.deliver(engine, { ...library, mends }) : undefined;
+    const outputs = library && isSound ? await deliver(engine, { ...library, mends }) : undefined;
     const whole = plan.libraries[index]!;
     const path = library && ran.size > 0 && { criticalPath: criticalPathOf(plan, library, whole, ran) };
     onEvent?.({ type: "library", name: whole.library.name, delivered: outputs !== undefined, ...path });
-    return unwanted.has(whole) ? [] : outputs;
+    return outputs;
   });
+  let delivered: (Delivery | undefined)[];
   try {
-    const delivered = await Promise.all(deliveries);
+    delivered = await Promise.all(deliveries);
     notices.raise();
-    if (unwanted.size === 0 || unwanted.size < plan.late.size) return delivered;
-    throw new InputError(
-      `no builtin matches '${options.only!.join("', '")}'; name one, or a pattern such as 'convert_*'`,
-    );
+    if (unwanted.size > 0 && unwanted.size >= plan.late.size)
+      throw new InputError(
+        `no builtin matches '${options.only!.join("', '")}'; name one, or a pattern such as 'convert_*'`,
+      );
   } catch (error) {
     throw blamingTemporaryFolder(error);
   } finally {
@@ -152,4 +168,13 @@ export async function execute(
     else staging.remove();
     store.close();
   }
+  const missing = plan.libraries.filter((whole, index) => delivered[index] === undefined && !unwanted.has(whole));
+  const names = missing.map(({ library }) => `'${library.name}'`).join(", ");
+  return {
+    deliveries: delivered.filter((each) => each !== undefined),
+    shortfall: missing.length > 0 ? `not built: ${names}` : undefined,
+    failures,
+    actions: counts.totals,
+    remote: remote && { ...remote.counts },
+  };
 }

@@ -1,34 +1,17 @@
 // Holds a project against its tree's own CMake, where the tree's build logic is not what the description was made for.
-import { type Answer } from "../describe/ask.ts";
-import { type Difference, inOneLine } from "../describe/fit/differences.ts";
+import type { CMakeAnswer } from "../describe/ask.ts";
+import { inOneLine } from "../describe/fit/differences.ts";
+import type { Library } from "../project/library.ts";
 import { changedLogic, isProgram } from "../project/logic.ts";
 import { amended, asksCMake, type Project } from "../project/project.ts";
 import { selectTargets } from "../project/targets.ts";
+import { patchedPrograms, unreviewedLogic } from "../project/unreviewed.ts";
 import { InputError } from "../support/errors.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
-import { type BuildOptions } from "./options.ts";
-import type { Workspace } from "./workspace.ts";
-
-import type { Library } from "../project/library.ts";
-import { patchedPrograms, unreviewedLogic } from "../project/unreviewed.ts";
 import { ask, ofRequested, programConcerns, reviewing, toolsFor, variablesOf } from "./ask-tree.ts";
 import type { Concern } from "./notices.ts";
-
-/** What a tree's CMake had to say. */
-export interface CMakeFinding {
-  /** `followed`: the build is CMake's. `differs`: it is the description's, which is not. */
-  readonly status: "followed" | "differs" | "unknown";
-  readonly differences: readonly Difference[];
-  readonly variables: Readonly<Record<string, string>>;
-  /** Whether CMake was asked about every target. */
-  readonly isComplete: boolean;
-  /** The folders outside the prefix into which it installs. */
-  readonly outsidePrefix: readonly string[];
-  /** Why the status is not `followed`. */
-  readonly concern?: Concern;
-  /** The patched programs, for which clcforge's linkonce step stands. */
-  readonly programs: { readonly names: readonly string[]; readonly concerns: readonly Concern[] };
-}
+import type { BuildOptions } from "./options.ts";
+import type { CMakeFinding, Workspace } from "./workspace.ts";
 
 export function runsProgram({ settings }: Library): boolean {
   return settings.steps?.some((step) => typeof step === "object" && "linkonce" in step) ?? false;
@@ -71,7 +54,7 @@ export async function followTree(workspace: Workspace, options: BuildOptions): P
   const isNear = project.detection?.fits === false;
   const description = project.descriptions.at(-1)!.path;
   let toolchain: Toolchain | undefined;
-  let answer: Answer;
+  let answer: CMakeAnswer;
   try {
     toolchain = await toolsFor(workspace, options);
     answer = await ask(workspace, toolchain, options, follows);

@@ -5,6 +5,7 @@ import type { RemoteOptions } from "../remote/options.ts";
 import type { ToolchainOptions } from "../toolchain/discover.ts";
 import type { BuildEvent } from "./events.ts";
 
+export { defaults } from "../options/defaults.ts";
 export type { Policy, ProjectOptions, RemoteOptions, SpirvRoute, ToolchainOptions };
 
 /** What decides the libraries. */
@@ -53,5 +54,3 @@ export interface BuildOptions extends PlanningOptions, RemoteOptions {
   /** Each tool's time, in seconds. */
   readonly timeLimit?: number;
 }
-
-export const defaults = { outputDir: "build", memoryLimit: 8 * 2 ** 30, timeLimit: 1800 } as const;

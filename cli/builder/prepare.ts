@@ -5,11 +5,12 @@ import type { Selection } from "../plan/selection.ts";
 import { unlistedSources } from "../project/unlisted.ts";
 import { type Digest, digestOf } from "../support/digest.ts";
 import type { BuildEvent } from "./events.ts";
-import { KeptBuild } from "./watch/kept-build.ts";
+import { openWorkspace, planIn } from "./open-workspace.ts";
 import type { BuildOptions } from "./options.ts";
-import { roundOf } from "./watch/round.ts";
 import { snapshotKey } from "./snapshot.ts";
-import { openWorkspace, planIn, type Workspace } from "./workspace.ts";
+import { KeptBuild } from "./watch/kept-build.ts";
+import { roundOf } from "./watch/round.ts";
+import type { Workspace } from "./workspace.ts";
 
 export interface Prepared {
   readonly workspace: Workspace;

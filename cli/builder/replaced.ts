@@ -1,17 +1,16 @@
 // `build --diff`: each library that a build delivers, against the one that lay in its place.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { compareLibraries } from "../inspect/compare.ts";
-import { requireReadable } from "../checks/validators.ts";
 import { readLibrary, readLibraryFile } from "../formats/library.ts";
+import { compareLibraries } from "../inspect/compare.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Selection } from "../plan/selection.ts";
 import { InputError } from "../support/errors.ts";
+import { disassemble, requireReadable } from "../toolchain/reading.ts";
 import type { BuildOutput, LibraryChange } from "./events.ts";
-import { disassemble } from "./reading-tools.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Call it before the build, and what it gives afterwards. */
+/** Reads the libraries that a build is about to replace. Gives the function that compares the new ones with them. */
 export async function watchReplacements(
   { outputDir, notices: { note, warn } }: Workspace,
   { libraries, selection: { toolchain } }: Plan & { selection: Selection },
@@ -25,8 +24,10 @@ export async function watchReplacements(
     const changes: LibraryChange[] = [];
     for (const { path, library } of outputs.filter(({ path }) => earlier.has(path))) {
       const bytes = earlier.get(path);
-      if (!bytes) note(`'${path}' replaces no library, so there is nothing to compare`);
-      if (!bytes) continue;
+      if (!bytes) {
+        note(`'${path}' replaces no library, so there is nothing to compare`);
+        continue;
+      }
       try {
         const pair = [readLibrary(bytes, `the earlier ${path}`), await readLibraryFile(path)] as const;
         const comparison = await compareLibraries(...pair, async (file, modules) => {
@@ -37,7 +38,7 @@ export async function watchReplacements(
       } catch (error) {
         // The library is delivered by now, and is none the worse.
         if (!(error instanceof InputError)) throw error;
-        warn("uncompared", `'${path}' was not compared: ${error.message.replace(/; name LLVM .*/, "")}`);
+        warn("uncompared", `'${path}' was not compared: ${error.problem}`);
       }
     }
     return changes;

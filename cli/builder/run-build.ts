@@ -4,10 +4,11 @@ import { unfinishedFolder } from "../delivery/unfinished.ts";
 import { stampOf } from "../disk/stamp.ts";
 import type { Digest } from "../support/digest.ts";
 import { InterruptedError } from "../support/errors.ts";
-import { type ActionEnd, type BuildEvent, BuildFailedError, type BuildResult, type RemoteCounts } from "./events.ts";
+import { type BuildEvent, BuildFailedError, type BuildResult } from "./events.ts";
 import { execute } from "./execute.ts";
-import { FailureRecord } from "./output/failure-record.ts";
 import type { BuildOptions } from "./options.ts";
+import { Deliverer } from "./output/deliverer.ts";
+import { FailureRecord } from "./output/failure-record.ts";
 import { digestsKey, prepare } from "./prepare.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -15,12 +16,8 @@ import type { Snapshot } from "./snapshot.ts";
 export async function runBuild(request: BuildOptions, snapshotKey: Digest): Promise<BuildResult> {
   if (request.signal?.aborted) throw new InterruptedError();
   const record = new FailureRecord(request);
-  const onEvent = (event: BuildEvent): void => {
-    record.observe(event);
-    request.onEvent?.(event);
-  };
   try {
-    const result = await planAndExecute({ ...request, onEvent }, snapshotKey);
+    const result = await planAndExecute(request, snapshotKey, record);
     record.succeed();
     return result;
   } catch (error) {
@@ -29,29 +26,33 @@ export async function runBuild(request: BuildOptions, snapshotKey: Digest): Prom
   }
 }
 
-async function planAndExecute(request: BuildOptions, snapshotKey: Digest): Promise<BuildResult> {
-  const actions = { run: 0, cached: 0 };
-  let remote: RemoteCounts | undefined;
-  const failures: ActionEnd[] = [];
+async function planAndExecute(request: BuildOptions, snapshotKey: Digest, record: FailureRecord): Promise<BuildResult> {
+  // A later build with nothing to do shows these again.
   const lasting: BuildEvent[] = [];
   const onEvent = (event: BuildEvent): void => {
-    if (event.type === "action") {
-      actions[event.status === "cached" ? "cached" : "run"]++;
-      if (event.status === "failed") failures.push(event);
-    }
-    if (event.type === "remote") remote = event.counts;
     if ("message" in event || (event.type === "action" && event.diagnostics)) lasting.push(event);
     request.onEvent?.(event);
   };
   const options = { ...request, onEvent };
-  const { workspace, plan, kept } = await prepare(options);
+  const prepared = await prepare(options);
+  const { workspace, plan, kept } = prepared;
   const { view, store, project } = workspace;
   const compare = options.diff && (await (await import("./replaced.ts")).watchReplacements(workspace, plan));
-  const delivered = await execute(workspace, plan, options, { kept });
+  const deliverer = new Deliverer(workspace, plan, options);
+  record.planned(plan.libraries.map(({ library }) => library.name));
+  const { deliveries, shortfall, failures, actions, remote } = await execute(
+    prepared,
+    options,
+    async (engine, built) => {
+      const outputs = await deliverer.deliver(engine, built);
+      if (outputs) record.delivered(built.library.name);
+      return outputs;
+    },
+  );
   store.writeRecord(digestsKey(workspace), view.knownDigests());
 
   const { version, clang } = plan.selection.toolchain;
-  const outputs = delivered.flatMap((files) => files ?? []);
+  const outputs = deliveries.flat();
   const result = {
     release: project.release?.name,
     toolchain: { version: version.text, clang },
@@ -60,8 +61,7 @@ async function planAndExecute(request: BuildOptions, snapshotKey: Digest): Promi
     outputs,
     changes: compare ? await compare(outputs) : undefined,
   };
-  const missing = plan.libraries.filter((_, index) => !delivered[index]).map(({ library }) => `'${library.name}'`);
-  if (missing.length > 0) throw new BuildFailedError(`not built: ${missing.join(", ")}`, result, failures);
+  if (shortfall) throw new BuildFailedError(shortfall, result, failures);
   const stamps = actions.run === 0 && !options.crossCheck && !options.diff && !kept && view.stamps();
   if (stamps) {
     // Only a real build takes away the marks that a killed one has left.

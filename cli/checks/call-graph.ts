@@ -1,4 +1,5 @@
 // Which of a library's symbols refer to which, across the members of an archive.
+import { rollup } from "d3-array";
 import { bodiesOf, type LibraryFile } from "../formats/library.ts";
 import type { Body, ModuleSymbol } from "../formats/module.ts";
 
@@ -6,14 +7,17 @@ export class CallGraph {
   readonly #bodies: ReadonlyMap<ModuleSymbol, Body>;
   /** For each name that members share, the one symbol that stands for it. */
   readonly #linked: ReadonlyMap<string, ModuleSymbol>;
-  readonly #users = new Map<ModuleSymbol, ModuleSymbol[]>();
+  readonly #users: ReadonlyMap<ModuleSymbol, ModuleSymbol[]>;
 
   constructor(library: LibraryFile) {
     this.#bodies = bodiesOf(library);
     this.#linked = new Map([...library.imports, ...library.exports.toReversed()].map((each) => [each.name, each]));
-    for (const user of this.#bodies.keys()) {
-      for (const used of this.#usedBy(user)) if (!this.#users.get(used)?.push(user)) this.#users.set(used, [user]);
-    }
+    const uses = [...this.#bodies.keys()].flatMap((user) => this.#usedBy(user).map((used) => ({ user, used })));
+    this.#users = rollup(
+      uses,
+      (alike) => alike.map(({ user }) => user),
+      ({ used }) => used,
+    );
   }
 
   usersOf(symbol: ModuleSymbol): readonly ModuleSymbol[] {

@@ -3,12 +3,12 @@ import { demangle, familyOf, isMangled } from "../formats/demangle.ts";
 import { bodiesOf, type LibraryFile } from "../formats/library.ts";
 import { assumes } from "../formats/marker.ts";
 import type { Module, ModuleSymbol } from "../formats/module.ts";
+import { matcher } from "../opencl/patterns.ts";
 import { callCycles } from "./cycles.ts";
 import type { CheckName, Expectations, Finding, SymbolCheck } from "./expectations.ts";
 import { neederFinder } from "./needed-by.ts";
-import { matcher } from "../opencl/patterns.ts";
 
-type Fault = Pick<Finding, "message" | "symbol" | "neededBy" | "usedBy">;
+type SymbolFault = Pick<Finding, "message" | "symbol" | "neededBy" | "usedBy">;
 
 const formatNames = { bitcode: "LLVM bitcode", spirv: "SPIR-V", archive: "an archive" };
 
@@ -24,7 +24,7 @@ export function checkLibrary(library: LibraryFile, expected: Expectations): Find
   const functions = library.exports.filter(({ kind }) => kind !== "variable");
   const isHelper = matcher(expected.helpers);
   const builtins = functions.filter(({ kind, name }) => kind === "function" && !isHelper(name));
-  const faults: Record<SymbolCheck, Fault[]> = {
+  const faults: Record<SymbolCheck, SymbolFault[]> = {
     unresolved: checkImports(library, expected),
     exports: checkExports(functions, expected),
     inlining: checkInlining(builtins, expected),
@@ -65,7 +65,7 @@ function checkTarget(module: Module, expected: Expectations): Finding[] {
   return findings;
 }
 
-function checkForbidden({ modules }: LibraryFile, { spirvForbidden }: Expectations): Fault[] {
+function checkForbidden({ modules }: LibraryFile, { spirvForbidden }: Expectations): SymbolFault[] {
   const declared = {
     capability: modules.flatMap(({ spirvCapabilities = [] }) => spirvCapabilities),
     extension: modules.flatMap(({ spirvExtensions = [] }) => spirvExtensions),
@@ -85,7 +85,7 @@ function normalTriple(triple: string): string {
     .join("-");
 }
 
-function checkImports(library: LibraryFile, expected: Expectations): Fault[] {
+function checkImports(library: LibraryFile, expected: Expectations): SymbolFault[] {
   const isSupplied = matcher(expected.imports);
   const open = library.imports.filter(({ name, linkage }) => linkage !== "extern_weak" && !isSupplied(name));
   if (open.length === 0) return [];
@@ -100,7 +100,7 @@ function checkImports(library: LibraryFile, expected: Expectations): Fault[] {
   });
 }
 
-function checkExports(functions: readonly ModuleSymbol[], { exports = [], mangled }: Expectations): Fault[] {
+function checkExports(functions: readonly ModuleSymbol[], { exports = [], mangled }: Expectations): SymbolFault[] {
   // A consumer that looks for mangled names does not find a plain `sin`.
   const names = functions.map(({ name }) => name).filter((name) => !mangled || isMangled(name));
   const families = new Set(names.map(familyOf));
@@ -109,13 +109,13 @@ function checkExports(functions: readonly ModuleSymbol[], { exports = [], mangle
     .map((pattern) => ({ symbol: pattern, message: `the consumer needs '${pattern}', which is not exported` }));
 }
 
-function checkInlining(builtins: readonly ModuleSymbol[], { inlining = "any" }: Expectations): Fault[] {
+function checkInlining(builtins: readonly ModuleSymbol[], { inlining = "any" }: Expectations): SymbolFault[] {
   if (inlining === "any") return [];
   const attribute = inlining === "always" ? "alwaysinline" : "noinline";
   return failing(builtins, ({ attributes }) => attributes.includes(attribute), `is not ${attribute}`);
 }
 
-function checkMarker(library: LibraryFile, builtins: readonly ModuleSymbol[], { marker }: Expectations): Fault[] {
+function checkMarker(library: LibraryFile, builtins: readonly ModuleSymbol[], { marker }: Expectations): SymbolFault[] {
   if (!marker) return [];
   const rest = builtins.filter((symbol) => !assumes(symbol, marker));
   if (rest.length === 0) return [];
@@ -123,15 +123,19 @@ function checkMarker(library: LibraryFile, builtins: readonly ModuleSymbol[], { 
   return failing(rest, (symbol) => bodies.get(symbol)!.metadata.includes(marker), `lacks the marker ${marker}`);
 }
 
-function checkOpNames(builtins: readonly ModuleSymbol[]): Fault[] {
+function checkOpNames(builtins: readonly ModuleSymbol[]): SymbolFault[] {
   return failing(builtins, ({ name, debugName }) => debugName === name, "has no OpName that gives its name");
 }
 
-function checkLinkage(builtins: readonly ModuleSymbol[], { linkage = "any" }: Expectations): Fault[] {
+function checkLinkage(builtins: readonly ModuleSymbol[], { linkage = "any" }: Expectations): SymbolFault[] {
   return linkage === "any" ? [] : failing(builtins, (symbol) => symbol.linkage === linkage, `is not ${linkage}`);
 }
 
-function failing(symbols: readonly ModuleSymbol[], passes: (symbol: ModuleSymbol) => boolean, fault: string): Fault[] {
+function failing(
+  symbols: readonly ModuleSymbol[],
+  passes: (symbol: ModuleSymbol) => boolean,
+  fault: string,
+): SymbolFault[] {
   return symbols
     .filter((s) => !passes(s))
     .map(({ name }) => ({ symbol: name, message: `'${demangle(name)}' ${fault}` }));

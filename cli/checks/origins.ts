@@ -1,5 +1,6 @@
 // Traces symbols to their source files, by reading the objects that a library is linked from.
 import { basename } from "node:path";
+import { rollup, rollups } from "d3-array";
 import { demangle } from "../formats/demangle.ts";
 import { bodiesOf, type LibraryFile } from "../formats/library.ts";
 import type { ModuleSymbol } from "../formats/module.ts";
@@ -26,24 +27,25 @@ export function duplicateDefinitions(objects: Objects): string[] {
     ...object,
     exports: object.exports.filter(({ linkage }) => linkage === "external"),
   }));
-  const clashes = new Map<string, string[]>();
-  for (const [name, files] of filesByName(strong, "exports")) {
-    const places = files.map((file) => `'${file}'`).join(" and ");
-    if (files.length > 1 && !clashes.get(places)?.push(name)) clashes.set(places, [name]);
-  }
-  return [...clashes].map(([places, [name, ...others]]) => {
+  const clashes = [...filesByName(strong, "exports")].filter(([, files]) => files.length > 1);
+  const byPlaces = rollups(
+    clashes,
+    (alike) => alike.map(([name]) => name),
+    ([, files]) => files.map((file) => `'${file}'`).join(" and "),
+  );
+  return byPlaces.map(([places, [name, ...others]]) => {
     const subject = `'${demangle(name!)}' ${others.length > 0 ? `and ${others.length} more are` : "is"}`;
     return `${subject} defined in ${places}; keep one definition`;
   });
 }
 
 function filesByName(objects: Objects, side: "exports" | "imports"): Map<string, string[]> {
-  const files = new Map<string, string[]>();
-  for (const object of objects) {
-    for (const { name } of object[side])
-      if (!files.get(name)?.push(object.fileName)) files.set(name, [object.fileName]);
-  }
-  return files;
+  const mentions = objects.flatMap((object) => object[side].map(({ name }) => ({ name, file: object.fileName })));
+  return rollup(
+    mentions,
+    (alike) => alike.map(({ file }) => file),
+    ({ name }) => name,
+  );
 }
 
 /** A staged source as it is shown. A generated one has no lasting path, only a name. */

@@ -1,10 +1,10 @@
 // Finds the overloads that the specification requires and a library lacks, and weighs each gap.
 import { familyOf } from "../formats/demangle.ts";
 import type { LibraryFile } from "../formats/library.ts";
+import { overloadedBuiltins, requiredOverloads } from "../opencl/overloads.ts";
+import { matcher, signatureMatcher } from "../opencl/patterns.ts";
 import { Coverage, recordReader } from "./coverage.ts";
 import type { Expectations, Finding } from "./expectations.ts";
-import { matcher, signatureMatcher } from "../opencl/patterns.ts";
-import { overloadedBuiltins, requiredOverloads } from "../opencl/overloads.ts";
 
 export interface Gaps {
   readonly errors: Finding[];
@@ -40,7 +40,7 @@ export function checkOverloads(library: LibraryFile, expected: Expectations): Ga
     const had = new Set(releasedOverloads(family).map(({ parameters }) => parameters));
     for (const { parameters } of missing.filter((each) => !isGone || had.has(each.parameters))) {
       const signature = `${family}(${parameters})`;
-      if (isAccepted(signature) || (isByRelease && !had.has(parameters))) {
+      if (isAccepted(family, signature) || (isByRelease && !had.has(parameters))) {
         gaps.accepted.push(signature);
         continue;
       }

@@ -1,4 +1,5 @@
 // Findings as lines for people.
+import { group, groups } from "d3-array";
 import { familyOf } from "../formats/demangle.ts";
 import type { CheckName, Finding } from "./expectations.ts";
 
@@ -27,8 +28,10 @@ export function describeFindings(file: string, findings: readonly Finding[], isD
   const listing = isDelivered
     ? "'clcforge verify --json' lists all"
     : "to list all, build with --no-verify and give 'clcforge verify' the option --json";
-  return groupBy(findings, ({ check, known }) => `${check} ${known}`).flatMap((group) => {
-    const families = groupBy(group, ({ symbol, message }) => (symbol === undefined ? message : familyOf(symbol)));
+  return groups(findings, ({ check, known }) => `${check} ${known}`).flatMap(([, alike]) => {
+    const families = [
+      ...group(alike, ({ symbol, message }) => (symbol === undefined ? message : familyOf(symbol))).values(),
+    ];
     const rest = families.slice(shownPerCheck).filter(([first]) => first!.symbol !== undefined);
     const lines = (rest.length > 0 ? families.slice(0, shownPerCheck) : families).map(describe);
     const names = rest.slice(0, namedPerCheck).map(([first]) => familyOf(first!.symbol!));
@@ -48,10 +51,4 @@ function describe([first, ...overloads]: readonly Finding[]): string {
     known ? "a known defect of these sources" : nextSteps[check],
   ];
   return parts.filter(Boolean).join("; ");
-}
-
-function groupBy(findings: readonly Finding[], keyOf: (finding: Finding) => string): Finding[][] {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings) if (!groups.get(keyOf(finding))?.push(finding)) groups.set(keyOf(finding), [finding]);
-  return [...groups.values()];
 }

@@ -28,16 +28,6 @@ export async function validate(library: LibraryFile, file: string, validator: Va
   return judged("LLVM's verifier", complaint);
 }
 
-/** LLVM reads older bitcode, but fails obscurely on newer. */
-export function requireReadable({ fileName, modules }: LibraryFile, major: number): void {
-  const newer = modules.find(({ llvmMajor = 0 }) => llvmMajor > major);
-  if (!newer) return;
-  throw new InputError(
-    `cannot read '${fileName}': ${newer.producer} wrote it, and the toolchain is LLVM ${major}; ` +
-      `name LLVM ${newer.llvmMajor} or newer with --llvm`,
-  );
-}
-
 async function validateSpirv(library: LibraryFile, file: string, spirvVal: Validator): Promise<Finding[]> {
   if (!spirvVal.tool) return unvalidated("spirv-val is not installed", "install spirv-tools");
   let complaint = await run(spirvVal, [file]);

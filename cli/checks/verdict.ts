@@ -1,14 +1,14 @@
 // Runs every check that needs no tool, and parts what fails a library from what only warns.
 import { familyOf } from "../formats/demangle.ts";
 import type { LibraryFile } from "../formats/library.ts";
+import { matcher } from "../opencl/patterns.ts";
 import { acceptor, nameOf } from "./acceptance.ts";
 import { checkLibrary } from "./check-library.ts";
 import { checkDataLayout, isStated } from "./data-layout.ts";
 import type { Expectations, Finding } from "./expectations.ts";
 import { checkOverloads } from "./overloads.ts";
-import { matcher } from "../opencl/patterns.ts";
 
-export interface Verdict {
+export interface CheckVerdict {
   readonly findings: Finding[];
   /** Builtins are mostly taken out on purpose, so a build warns of these and only `verify` fails. */
   readonly dropped: Finding[];
@@ -27,7 +27,7 @@ function restsOnList({ check, symbol = "" }: Finding, { helpers }: Expectations)
 }
 
 /** `upgradedLayout` is given for bitcode from an older LLVM: its layout as the toolchain reads it. */
-export function judge(library: LibraryFile, expected: Expectations, upgradedLayout?: string): Verdict {
+export function judge(library: LibraryFile, expected: Expectations, upgradedLayout?: string): CheckVerdict {
   const all = checkLibrary(library, expected);
   // Another target's library has another layout and other builtins, and saying so would not help.
   if (all.some(({ check }) => ["format", "triple", "pointerBits"].includes(check))) {

@@ -16,7 +16,7 @@ import { type Preamble, splitPreamble } from "./preamble.ts";
 import { type KeptHeaders, type Precompiled, PrecompiledHeaders } from "./precompiled.ts";
 import { hasTelltale, Texts } from "./telltales.ts";
 
-interface Candidate extends Member {
+interface BatchCandidate extends Member {
   /** Equal for compiles that one process may take; undefined for one that always runs alone. */
   readonly group: string | undefined;
   readonly flagsKey: string;
@@ -41,7 +41,7 @@ export class ClangRunner implements Runner {
   readonly #view: FileView;
   readonly #plain: PlainRunner;
   readonly #headers: PrecompiledHeaders;
-  readonly #candidates = new WeakMap<Action, Candidate | undefined>();
+  readonly #candidates = new WeakMap<Action, BatchCandidate | undefined>();
   /** By a source's text: every library that compiles it would otherwise hold a copy. */
   readonly #preambles = new Map<string, Preamble | undefined>();
   readonly #headerUsers = new Map<string, number>();
@@ -82,7 +82,7 @@ export class ClangRunner implements Runner {
     ];
   }
 
-  #candidate(action: Action): Candidate | undefined {
+  #candidate(action: Action): BatchCandidate | undefined {
     if (!this.#candidates.has(action)) {
       const profile = profileOf(action);
       const isFit = profile && !hasTelltale(profile.args.join("\n"));
@@ -91,7 +91,7 @@ export class ClangRunner implements Runner {
     return this.#plainOnly.has(action) ? undefined : this.#candidates.get(action);
   }
 
-  #newCandidate(action: Action, profile: Profile): Candidate {
+  #newCandidate(action: Action, profile: Profile): BatchCandidate {
     const { staging } = this.#context;
     const preamble = this.#preambleOf(profile.source, profile.precompile);
     const flagsKey = digestOf(JSON.stringify([action.tool.fingerprint, profile.sharedArgs]));
@@ -116,7 +116,7 @@ export class ClangRunner implements Runner {
     return this.#preambles.get(key);
   }
 
-  async #runFast(compiles: readonly Candidate[]): Promise<(Outcome | undefined)[]> {
+  async #runFast(compiles: readonly BatchCandidate[]): Promise<(Outcome | undefined)[]> {
     const { action, profile, preamble, headerKey } = compiles[0]!;
     const isShared = preamble && this.#headerUsers.get(headerKey)! >= this.#usersToPrecompile;
     const precompiled = isShared ? await this.#headers.for(headerKey, action, profile, preamble.header) : undefined;
@@ -140,7 +140,7 @@ export class ClangRunner implements Runner {
     return outcome.failure || !outcome.included ? undefined : outcome;
   }
 
-  async #runShared(compiles: readonly Candidate[], precompiled?: Precompiled): Promise<(Outcome | undefined)[]> {
+  async #runShared(compiles: readonly BatchCandidate[], precompiled?: Precompiled): Promise<(Outcome | undefined)[]> {
     const { staging } = this.#context;
     const slot = this.#idleSlots.pop() ?? { scratch: staging.scratch() };
     const mirror = compiles.length > 1 ? (slot.mirror ??= new Mirror(staging, this.#view)) : undefined;

@@ -1,11 +1,11 @@
-import type { Command } from "commander";
 import { relative } from "node:path";
-import { build, BuildFailedError, type BuildResult } from "../index.ts";
+import type { Command } from "commander";
+import { build, BuildFailedError, type BuildOptions, type BuildResult } from "../index.ts";
 import { describeComparison } from "../progress/comparison.ts";
 import { remoteLine } from "../progress/remote-counts.ts";
-import { withProgress } from "../progress/reporter.ts";
-import { apiOptions, type Flags, printJson, repeated, withPlanning, withRunning } from "./options.ts";
-import { onceOrWatching, withWatch } from "./watching.ts";
+import { withProgress } from "../progress/show-progress.ts";
+import { addFlags, type Parsed, printJson, sourceHelp } from "./options.ts";
+import { onceOrWatching } from "./watching.ts";
 
 const examples = `
 Examples:
@@ -24,12 +24,9 @@ function printResult(result: BuildResult, json: boolean | undefined, failures?: 
   process.stderr.write(`clcforge: ${result.actions.run} actions run, ${result.actions.cached} cached${remote}\n`);
 }
 
-async function buildOnce(source: string | undefined, flags: Flags, signal: AbortSignal): Promise<void> {
+async function buildOnce({ options, flags }: Parsed<BuildOptions>): Promise<void> {
   try {
-    printResult(
-      await withProgress(flags, (onEvent) => build({ ...apiOptions(source, flags, signal), onEvent })),
-      flags.json,
-    );
+    printResult(await withProgress(flags, (onEvent) => build({ ...options, onEvent })), flags.json);
   } catch (error) {
     if (error instanceof BuildFailedError) printResult(error.result, flags.json, error.failures);
     throw error;
@@ -37,15 +34,12 @@ async function buildOnce(source: string | undefined, flags: Flags, signal: Abort
 }
 
 export function addBuild(program: Command, signal: AbortSignal): void {
-  const command = program
-    .command("build")
-    .optionsGroup("Running:")
-    .option("--only <pattern>", "only these builtins and what they reach; not for install", repeated);
-  withPlanning(withRunning(withWatch(command)))
-    .description("build libraries")
-    .option("--diff", "say how each library differs from the one that it replaces")
-    .addHelpText("after", examples)
-    .action((source: string | undefined, { watch, ...flags }: Flags & { watch?: boolean }) =>
-      onceOrWatching(watch, signal, (signal) => buildOnce(source, flags, signal)),
+  const command = program.command("build").description("build libraries").argument("[source]", sourceHelp);
+  const parsed = addFlags<BuildOptions>(command, "build");
+  command.addHelpText("after", examples).action((source: string | undefined) => {
+    const { options, flags } = parsed();
+    return onceOrWatching(flags.watch, signal, (signal) =>
+      buildOnce({ options: { ...options, source, signal }, flags }),
     );
+  });
 }

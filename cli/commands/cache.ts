@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { type CacheStats, cacheStats, pruneCache, type PruneOptions } from "../index.ts";
+import { type CacheOptions, type CacheStats, cacheStats, pruneCache, type PruneOptions } from "../index.ts";
 import { sizeText } from "../support/size.ts";
-import { type Flags, parseSize, printJson, withCommon } from "./options.ts";
+import { addFlags, printJson } from "./options.ts";
 
 const notes = `
 Each build keeps the cache under CLCFORGE_CACHE_SIZE (default: 2G).
@@ -16,20 +16,23 @@ function summary({ folder, files, bytes, limit }: CacheStats): string {
 export function addCache(program: Command): void {
   const cache = program.command("cache").description("show the cache's size, or shrink it").addHelpText("after", notes);
 
-  withCommon(cache.command("stats"))
-    .description("show where the cache is, and how large")
-    .action((flags: Flags) => {
-      const stats = cacheStats(flags);
-      if (flags.json) printJson(stats);
-      else process.stdout.write(summary(stats));
-    });
+  const stats = cache.command("stats").description("show where the cache is, and how large");
+  const statsOptions = addFlags<CacheOptions>(stats, "cacheStats");
+  stats.action(() => {
+    const { options, flags } = statsOptions();
+    const result = cacheStats(options);
+    if (flags.json) printJson(result);
+    else process.stdout.write(summary(result));
+  });
 
-  withCommon(cache.command("prune"))
-    .description("remove the least recently used results, and what killed builds left")
-    .option("--max-size <size>", "how much to keep; 0 empties the cache (default: the limit)", parseSize)
-    .action((flags: Flags & PruneOptions) => {
-      const result = pruneCache(flags);
-      if (flags.json) printJson(result);
-      else process.stdout.write(`removed ${sizeText(result.removed.bytes)}\n${summary(result)}`);
-    });
+  const prune = cache
+    .command("prune")
+    .description("remove the least recently used results, and what killed builds left");
+  const pruneOptions = addFlags<PruneOptions>(prune, "cachePrune");
+  prune.action(() => {
+    const { options, flags } = pruneOptions();
+    const result = pruneCache(options);
+    if (flags.json) printJson(result);
+    else process.stdout.write(`removed ${sizeText(result.removed.bytes)}\n${summary(result)}`);
+  });
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { describe } from "../index.ts";
-import { apiOptions, type Flags, withLimits, withPlanning } from "./options.ts";
+import { describe, type DescribeOptions } from "../index.ts";
+import { addFlags, messagePrinter, sourceHelp } from "./options.ts";
 
 const examples = `
 It runs the tree's CMake code, in a scratch copy of the tree.
@@ -13,13 +13,11 @@ export function addDescribe(program: Command, signal: AbortSignal): void {
   const command = program
     .command("describe")
     .description("write a description from a tree's own CMake")
-    .optionsGroup("Describing:")
-    .option("-o, --output <file>", "write it here, and not to standard output")
-    .option("--resolved", "give the project's description with every extends applied");
-  withPlanning(withLimits(command))
-    .addHelpText("after", examples)
-    .action(async (source: string | undefined, { output, ...flags }: Flags & { resolved?: boolean }) => {
-      const { text, path } = await describe({ ...apiOptions(source, flags, signal), output });
-      process.stdout.write(path === undefined || flags.json ? text : `${path}\n`);
-    });
+    .argument("[source]", sourceHelp);
+  const parsed = addFlags<DescribeOptions>(command, "describe");
+  command.addHelpText("after", examples).action(async (source: string | undefined) => {
+    const { options, flags } = parsed();
+    const { text, path } = await describe({ ...options, source, signal, onEvent: messagePrinter() });
+    process.stdout.write(path === undefined || flags.json ? text : `${path}\n`);
+  });
 }

@@ -1,8 +1,12 @@
 import type { Command } from "commander";
-import { doctor, type DoctorReport } from "../index.ts";
+import { doctor, type DoctorOptions, type DoctorReport } from "../index.ts";
 import { table } from "../progress/table.ts";
 import { shellLine } from "../support/shell-quote.ts";
-import { apiOptions, type Flags, printJson, withPlanning } from "./options.ts";
+import { addFlags, messagePrinter, printJson, sourceHelp } from "./options.ts";
+
+const examples = `
+Example:
+  clcforge doctor path/to/libclc -t spirv64 --install`;
 
 function describe(report: DoctorReport): string {
   const { project, release, found, toolchain, targets, values, commands, unavailable } = report;
@@ -43,14 +47,16 @@ function describe(report: DoctorReport): string {
 }
 
 export function addDoctor(program: Command, signal: AbortSignal): void {
-  withPlanning(program.command("doctor"))
+  const command = program
+    .command("doctor")
     .description("show the tools found, the targets that they can build, and how to get the rest")
-    .option("--install", "install what is missing, by apt or from conda-forge")
-    .addHelpText("after", "\nExample:\n  clcforge doctor path/to/libclc -t spirv64 --install")
-    .action(async (source: string | undefined, flags: Flags) => {
-      const report = await doctor(apiOptions(source, flags, signal));
-      if (flags.json) printJson(report);
-      else process.stdout.write(describe(report));
-      if (report.targets.some(({ problems }) => problems.length > 0)) process.exitCode = 2;
-    });
+    .argument("[source]", sourceHelp);
+  const parsed = addFlags<DoctorOptions>(command, "doctor");
+  command.addHelpText("after", examples).action(async (source: string | undefined) => {
+    const { options, flags } = parsed();
+    const report = await doctor({ ...options, source, signal, onEvent: messagePrinter() });
+    if (flags.json) printJson(report);
+    else process.stdout.write(describe(report));
+    if (report.targets.some(({ problems }) => problems.length > 0)) process.exitCode = 2;
+  });
 }

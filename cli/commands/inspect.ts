@@ -1,7 +1,8 @@
 import type { Command } from "commander";
-import { inspect, type LibrarySummary, type Sizes } from "../index.ts";
+import { rollup } from "d3-array";
+import { inspect, type InspectOptions, type LibrarySummary, type Sizes } from "../index.ts";
 import { table } from "../progress/table.ts";
-import { printJson, repeated } from "./options.ts";
+import { addFlags, printJson } from "./options.ts";
 
 const examples = `
 Examples:
@@ -16,8 +17,7 @@ function groupOf(family: string): string {
 }
 
 function counted(families: readonly string[]): string {
-  const counts = new Map<string, number>();
-  for (const group of families.map(groupOf)) counts.set(group, (counts.get(group) ?? 0) + 1);
+  const counts = rollup(families, ({ length }) => length, groupOf);
   const words = [...counts].map(([group, count]) => (count > 1 ? `${group}\u00a0(${count})` : group)).join(", ");
   return words.replace(/(.{1,100}|\S+)(?: |$)/g, "  $1\n").replaceAll("\u00a0", " ");
 }
@@ -83,20 +83,16 @@ function describeSizes({ instructions, functions, families }: Sizes): string {
 }
 
 export function addInspect(program: Command): void {
-  program
+  const command = program
     .command("inspect")
     .description("show what a library holds; needs no toolchain")
-    .argument("<library>", "a .bc, .spv or .a file")
-    .option("--filter <name>", "list the symbols of this family; * stands for any text", repeated)
-    .option("--sizes", "rank functions and families by their number of instructions")
-    .option("--json", "print the result as one JSON object")
-    .addHelpText("after", examples)
-    .action(async (library: string, { json, ...options }: { filter?: string[]; sizes?: boolean; json?: boolean }) => {
-      const summary = await inspect(library, options);
-      if (json) printJson(summary);
-      else
-        process.stdout.write(
-          summary.sizes ? describeSizes(summary.sizes) : describe(summary, options.filter !== undefined),
-        );
-    });
+    .argument("<library>", "a .bc, .spv or .a file");
+  const parsed = addFlags<InspectOptions>(command, "inspect");
+  command.addHelpText("after", examples).action(async (library: string) => {
+    const { options, flags } = parsed();
+    const summary = await inspect(library, options);
+    if (flags.json) printJson(summary);
+    else if (summary.sizes) process.stdout.write(describeSizes(summary.sizes));
+    else process.stdout.write(describe(summary, options.filter !== undefined));
+  });
 }

@@ -1,8 +1,6 @@
-import { type Command, Option } from "commander";
-import { defaults, plan, type PlanFormat } from "../index.ts";
-import { apiOptions, type Flags, withPlanning } from "./options.ts";
-
-const formats: PlanFormat[] = ["json", "ninja", "compile-commands"];
+import type { Command } from "commander";
+import { type ExportOptions, plan } from "../index.ts";
+import { addFlags, messagePrinter, sourceHelp } from "./options.ts";
 
 const examples = `
 The commands run in the output folder, where the plan is saved too. With -o, its path is printed in place of its text.
@@ -12,14 +10,15 @@ Examples:
   clcforge plan path/to/libclc -t amdgcn --format compile-commands > compile_commands.json`;
 
 export function addPlan(program: Command, signal: AbortSignal): void {
-  withPlanning(program.command("plan"))
+  const command = program
+    .command("plan")
     .description("export a build's commands, and run none of them")
-    .addOption(new Option("--format <format>", "what to write").choices(formats).default("json").conflicts("json"))
-    .option("-o, --output <dir>", `the folder in which the commands run (default: ${defaults.outputDir})`)
-    .option("--no-verify", "leave out the checks")
-    .addHelpText("after", examples)
-    .action(async (source: string | undefined, { format, ...flags }: Flags & { format: PlanFormat }) => {
-      const { path, text } = await plan({ ...apiOptions(source, flags, signal), format });
-      process.stdout.write(flags.output === undefined || flags.json ? text : `${path}\n`);
-    });
+    .argument("[source]", sourceHelp);
+  const parsed = addFlags<ExportOptions>(command, "plan");
+  command.setOptionValueWithSource("format", "json", "default");
+  command.addHelpText("after", examples).action(async (source: string | undefined) => {
+    const { options, flags } = parsed();
+    const { path, text } = await plan({ ...options, source, signal, onEvent: messagePrinter() });
+    process.stdout.write(options.outputDir === undefined || flags.json ? text : `${path}\n`);
+  });
 }

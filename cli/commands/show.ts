@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { show, type ShownDefinition } from "../index.ts";
-import { withProgress } from "../progress/reporter.ts";
-import { apiOptions, type Flags, printJson, withCommon, withProject, withResult, withTools } from "./options.ts";
+import { show, type ShownDefinition, type ShowOptions } from "../index.ts";
+import { withProgress } from "../progress/show-progress.ts";
+import { addFlags, printJson } from "./options.ts";
 
 const examples = `
 Examples:
@@ -19,20 +19,15 @@ export function addShow(program: Command, signal: AbortSignal): void {
     .description("print one function's IR or machine code")
     .usage("[options] [library|source] <function>")
     .argument("[library|source]", "a .bc, .spv or .a file, or a source tree to build (default: the current folder)")
-    .argument("[function]", "a signature such as 'acos(float)', a family or a mangled name")
-    .optionsGroup("Showing:")
-    .option("--asm", "machine code, in place of IR")
-    .option("--cpu <name>", "the processor to make it for; implies --asm");
-  withCommon(withTools(withResult(withProject(command))))
-    .addHelpText("after", examples)
-    .action(async (first: string | undefined, second: string | undefined, flags: Flags) => {
-      // One argument is the function, unless it is plainly a path.
-      const isPath = second !== undefined || /\/|\.(bc|spv|a)$/.test(first ?? "");
-      const [subject, name = ""] = isPath ? [first, second] : [undefined, first];
-      const result = await withProgress(flags, (onEvent) =>
-        show(subject, name, { ...apiOptions(undefined, flags, signal), onEvent }),
-      );
-      if (flags.json) return printJson(result);
-      process.stdout.write(result.definitions.map(describe).join("\n"));
-    });
+    .argument("[function]", "a signature such as 'acos(float)', a family or a mangled name");
+  const parsed = addFlags<ShowOptions>(command, "show");
+  command.addHelpText("after", examples).action(async (first: string | undefined, second: string | undefined) => {
+    const { options, flags } = parsed();
+    // One argument is the function, unless it is plainly a path.
+    const isPath = second !== undefined || /\/|\.(bc|spv|a)$/.test(first ?? "");
+    const [subject, name = ""] = isPath ? [first, second] : [undefined, first];
+    const result = await withProgress(flags, (onEvent) => show(subject, name, { ...options, signal, onEvent }));
+    if (flags.json) return printJson(result);
+    process.stdout.write(result.definitions.map(describe).join("\n"));
+  });
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { listTargets, type TargetList } from "../index.ts";
+import { listTargets, type PlanningOptions, type TargetInfo, type TargetList } from "../index.ts";
 import { table } from "../progress/table.ts";
-import { apiOptions, type Flags, printJson, withPlanning } from "./options.ts";
+import { addFlags, messagePrinter, printJson, sourceHelp } from "./options.ts";
 
 const examples = `
 Examples:
@@ -13,25 +13,23 @@ function matrixOf({ release, llvm, targets }: TargetList): unknown {
   return { include: targets.filter(({ implied }) => !implied).map(({ name }) => ({ release, llvm, target: name })) };
 }
 
+function rowOf({ name, shortNames, triple = "", files, aliases, listed }: TargetInfo): string[] {
+  const notes = [...(aliases.length > 0 ? [`${aliases.length} aliases`] : []), ...(listed ? [] : ["not in all"])];
+  return [name, shortNames.join(", "), triple, files.join(", ") + (notes.length > 0 ? ` (${notes.join("; ")})` : "")];
+}
+
 export function addTargets(program: Command, signal: AbortSignal): void {
-  withPlanning(program.command("targets"))
+  const command = program
+    .command("targets")
     .description("list a project's targets and their files")
-    .option("--matrix", "print a GitHub Actions matrix, on one line")
-    .addHelpText("after", examples)
-    .action(async (source: string | undefined, { matrix, ...flags }: Flags & { matrix?: boolean }) => {
-      const target = flags.target ?? (matrix ? ["all"] : undefined);
-      const list = await listTargets(apiOptions(source, { ...flags, target }, signal));
-      if (matrix) return void process.stdout.write(`${JSON.stringify(matrixOf(list))}\n`);
-      if (flags.json) return printJson(list);
-      const rows = list.targets.map(({ name, shortNames, triple = "", files, aliases, listed }) => {
-        const notes = [...(aliases.length > 0 ? [`${aliases.length} aliases`] : []), ...(listed ? [] : ["not in all"])];
-        return [
-          name,
-          shortNames.join(", "),
-          triple,
-          files.join(", ") + (notes.length > 0 ? ` (${notes.join("; ")})` : ""),
-        ];
-      });
-      process.stdout.write(table([["TARGET", "SHORT NAME", "TRIPLE", "FILES"], ...rows]));
-    });
+    .argument("[source]", sourceHelp);
+  const parsed = addFlags<PlanningOptions>(command, "targets");
+  command.addHelpText("after", examples).action(async (source: string | undefined) => {
+    const { options, flags } = parsed();
+    const targets = options.targets ?? (flags.matrix ? ["all"] : undefined);
+    const list = await listTargets({ ...options, targets, source, signal, onEvent: messagePrinter() });
+    if (flags.matrix) process.stdout.write(`${JSON.stringify(matrixOf(list))}\n`);
+    else if (flags.json) printJson(list);
+    else process.stdout.write(table([["TARGET", "SHORT NAME", "TRIPLE", "FILES"], ...list.targets.map(rowOf)]));
+  });
 }

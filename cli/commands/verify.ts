@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { defaults, type Verification, verify } from "../index.ts";
-import { apiOptions, type Flags, printJson, repeated, withPlanning } from "./options.ts";
+import { type Verification, verify, type VerifyOptions } from "../index.ts";
+import { addFlags, messagePrinter, printJson } from "./options.ts";
 
 const examples = `
 Examples:
@@ -17,15 +17,16 @@ function print({ libraries }: Verification): void {
 }
 
 export function addVerify(program: Command, signal: AbortSignal): void {
-  withPlanning(program.command("verify"), "a source tree, whose libraries lie in -o; or one .bc, .spv or .a file")
+  const command = program
+    .command("verify")
     .description("check built libraries against what their targets promise")
-    .option("-o, --output <dir>", `the folder that holds the libraries (default: ${defaults.outputDir})`)
-    .option("--layout <name>", "for a file: the consumer that it must fit, as 'install' names it", repeated)
-    .addHelpText("after", examples)
-    .action(async (source: string | undefined, { layout, ...flags }: Flags & { layout?: string[] }) => {
-      const result = await verify({ ...apiOptions(source, flags, signal), layouts: layout });
-      if (flags.json) printJson(result);
-      else print(result);
-      if (!result.ok) process.exitCode = 1;
-    });
+    .argument("[source]", "a source tree, whose libraries lie in -o; or one .bc, .spv or .a file");
+  const parsed = addFlags<VerifyOptions>(command, "verify");
+  command.addHelpText("after", examples).action(async (source: string | undefined) => {
+    const { options, flags } = parsed();
+    const result = await verify({ ...options, source, signal, onEvent: messagePrinter() });
+    if (flags.json) printJson(result);
+    else print(result);
+    if (!result.ok) process.exitCode = 1;
+  });
 }

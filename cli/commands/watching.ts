@@ -1,11 +1,6 @@
 // `--watch`: a command's work, again after each save.
-import type { Command } from "commander";
 import { relative } from "node:path";
 import { watch } from "../index.ts";
-
-export function withWatch(command: Command): Command {
-  return command.option("--watch", "stay up, and run again whenever a file changes");
-}
 
 const say = (message: string): boolean => process.stderr.write(`clcforge: ${message}\n`);
 

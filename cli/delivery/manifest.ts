@@ -40,6 +40,8 @@ const library = z.strictObject({
     .strictObject({
       status: z.enum(["followed", "differs", "unknown"]),
       differences: z.array(z.string()),
+      /** Those of the differences that install files into other folders. */
+      moves: z.array(z.string()).optional(),
       variables: z.record(z.string(), z.string()),
       /** The folders outside the prefix into which that CMake installs, and clcforge cannot. */
       outsidePrefix: z.array(z.string()).optional(),

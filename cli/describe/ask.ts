@@ -11,14 +11,14 @@ import { InputError } from "../support/errors.ts";
 import { mainBundle } from "../support/package-root.ts";
 import type { Limits } from "../support/run-program.ts";
 import { type Toolchain, translatorName } from "../toolchain/toolchain.ts";
-import { type CMakeVariables, ConfigureError, type Machine, Scratch } from "./observe/configure.ts";
 import { Derivation, type Evidence } from "./fit/derive.ts";
 import { readRecipesAhead } from "./fit/described-recipes.ts";
 import type { Difference } from "./fit/differences.ts";
-import { type Observation, observe } from "./observe/observation.ts";
-import { type Listing, listingOf } from "./observe/tree-copy.ts";
+import { type CMakeVariables, ConfigureError, type Machine, Scratch } from "./observe/configure.ts";
+import { type ConfiguredTree, observe } from "./observe/observation.ts";
+import { listingOf, type TreeListing } from "./observe/tree-copy.ts";
 
-export interface Question {
+export interface CMakeQuestion {
   readonly targets?: readonly string[];
   readonly cmakeVariables: CMakeVariables;
   readonly spirvRoute?: SpirvRoute;
@@ -30,7 +30,7 @@ export interface Question {
   readonly isNear: boolean;
 }
 
-export interface Answer {
+export interface CMakeAnswer {
   readonly differences: readonly Difference[];
   /** To be laid over the project's. */
   readonly description?: Description;
@@ -42,7 +42,7 @@ export interface Answer {
 interface Kept {
   /** By real path. */
   readonly read: Readonly<Record<string, Digest>>;
-  readonly answer: Answer;
+  readonly answer: CMakeAnswer;
 }
 
 const llvmPrograms = [
@@ -61,7 +61,7 @@ const llvmPrograms = [
 /** The first LLVM whose back end libclc takes where there is no translator. */
 const firstWithBackend = 23;
 
-async function machineOf(toolchain: Toolchain, { code }: Listing): Promise<Machine> {
+async function machineOf(toolchain: Toolchain, { code }: TreeListing): Promise<Machine> {
   // Each program that is looked for costs a probe.
   const named = llvmPrograms.filter((name) => code.includes(name) || ["clang", "llvm-ar"].includes(name));
   const paths = await Promise.all(named.map((name) => toolchain.locateIfInstalled(name)));
@@ -78,7 +78,11 @@ async function machineOf(toolchain: Toolchain, { code }: Listing): Promise<Machi
   };
 }
 
-function routeFor({ targets }: Project, { spirvRoute, isNear }: Question, { llvm, programs }: Machine): SpirvRoute {
+function routeFor(
+  { targets }: Project,
+  { spirvRoute, isNear }: CMakeQuestion,
+  { llvm, programs }: Machine,
+): SpirvRoute {
   if (spirvRoute ?? programs[translatorName]) return spirvRoute ?? "translator";
   const fallsBack = targets.some((target) =>
     resolveLibraries(target, { llvm })[0]!.settings.spirv?.automatic?.includes("backend"),
@@ -86,17 +90,17 @@ function routeFor({ targets }: Project, { spirvRoute, isNear }: Question, { llvm
   return fallsBack || (isNear && llvm.major >= firstWithBackend) ? "backend" : "translator";
 }
 
-function circumstancesOf(project: Project, question: Question, machine: Machine): Circumstances {
+function circumstancesOf(project: Project, question: CMakeQuestion, machine: Machine): Circumstances {
   const { runtimeSubnormal, variables } = question;
   return { llvm: machine.llvm, spirvRoute: routeFor(project, question, machine), runtimeSubnormal, variables };
 }
 
 async function gather(
   project: Project,
-  question: Question,
+  question: CMakeQuestion,
   scratch: Scratch,
   code: string,
-  configure: (variables: CMakeVariables) => Promise<Observation>,
+  configure: (variables: CMakeVariables) => Promise<ConfiguredTree>,
 ): Promise<Evidence> {
   const circumstances = circumstancesOf(project, question, scratch.machine);
   const { spirvRoute, runtimeSubnormal } = circumstances;
@@ -109,7 +113,7 @@ async function gather(
   };
   const requested = fullNamesRequested(project.targets, question.targets);
   const wantsAll = requested.includes("all");
-  const evidence = (observations: Observation[], isComplete: boolean): Evidence => ({
+  const evidence = (observations: ConfiguredTree[], isComplete: boolean): Evidence => ({
     observations,
     isComplete,
     circumstances,
@@ -146,11 +150,11 @@ async function gather(
 
 export async function askCMake(
   project: Project,
-  question: Question,
+  question: CMakeQuestion,
   toolchain: Toolchain,
   store: Store,
   limits: Limits,
-): Promise<Answer> {
+): Promise<CMakeAnswer> {
   const { tree } = project;
   const { view } = tree;
   const listing = listingOf(tree);
@@ -170,7 +174,7 @@ export async function askCMake(
 
   const [evidence, inTree] = await inTemporaryFolder(async (folder) => {
     const scratch = new Scratch(view.realPath(folder), tree, listing, machine);
-    const configure = async (variables: CMakeVariables): Promise<Observation> =>
+    const configure = async (variables: CMakeVariables): Promise<ConfiguredTree> =>
       observe(scratch, await scratch.configure(toolchain.prober, variables, limits));
     const [gathered] = await Promise.all([
       gather(project, question, scratch, listing.code, configure),

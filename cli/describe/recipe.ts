@@ -2,14 +2,14 @@
 // mean equal commands, but for the differences that docs/patched-trees.md states. Its strings are templates.
 import { posix } from "node:path";
 import type { Command, Flag } from "../project/schema.ts";
-import { escapeBraces } from "../project/template.ts";
+import { escapeBraces, referencesIn } from "../project/template.ts";
 import type { Tree } from "../project/tree.ts";
 import { type FlagSet, flagSetOf, flagText, groupedFlags } from "./flags.ts";
-import { cannotExpress, copyTool, generatedName, linkonceTool, type Run, type Runs } from "./run.ts";
 import { isSourceOrHeader } from "./observe/tree-copy.ts";
+import { cannotExpress, copyTool, generatedName, linkonceTool, type ToolRun, type ToolRuns } from "./run.ts";
 
 /** A source, and what makes its object. */
-export interface Unit {
+export interface SourceUnit {
   /** A staged path, or the name of a generator. */
   readonly source: string;
   /** Present if clang compiles or preprocesses it. */
@@ -21,7 +21,7 @@ export interface Unit {
 export interface Group {
   readonly combine: "link" | "archive" | "none";
   readonly flags: readonly string[];
-  readonly units: readonly Unit[];
+  readonly units: readonly SourceUnit[];
 }
 
 /** A step that descriptions have a word for, or a command, in which `{layer:N}` stands for the recipe's Nth group. */
@@ -63,22 +63,22 @@ export function tripleOf(recipe: Recipe): string | undefined {
 
 export class RecipeReader {
   /** The runs that the recipes so far account for. */
-  readonly used = new Set<Run>();
+  readonly used = new Set<ToolRun>();
   readonly #tree: Tree;
-  readonly #runs: Runs;
+  readonly #runs: ToolRuns;
   readonly #modules = new Map<string, boolean>();
   readonly #flagSets = new Map<string, FlagSet>();
   #generators: Record<string, Command> = {};
   #combined: string[] = [];
 
-  constructor(tree: Tree, runs: Runs) {
+  constructor(tree: Tree, runs: ToolRuns) {
     this.#tree = tree;
     this.#runs = runs;
   }
 
   read(library: string, archive?: string): Recipe {
     this.#generators = {};
-    const chain: Run[] = [];
+    const chain: ToolRun[] = [];
     let path = library;
     for (let run; (run = this.#producer(path)) && this.#isModule(path) && !this.#combines(run);) {
       chain.unshift(run);
@@ -104,13 +104,13 @@ export class RecipeReader {
     return this.#combines(run) ? this.#filesOf(run) : this.ownObjects(this.#mainInput(run));
   }
 
-  #producer(path: string): Run | undefined {
+  #producer(path: string): ToolRun | undefined {
     const run = this.#runs.get(path);
     if (run) this.used.add(run);
     return run?.tool === copyTool && this.#runs.has(run.args[0]!) ? this.#producer(run.args[0]!) : run;
   }
 
-  #filesOf({ args, output }: Run): string[] {
+  #filesOf({ args, output }: ToolRun): string[] {
     return args.filter((arg) => arg !== output && (this.#runs.has(arg) || /^(src\/|\/)/.test(arg)));
   }
 
@@ -123,22 +123,21 @@ export class RecipeReader {
     return this.#modules.get(path)!;
   }
 
-  #combines(run: Run): boolean {
+  #combines(run: ToolRun): boolean {
     return !this.#filesOf(run).some((file) => this.#isModule(file));
   }
 
-  #mainInput(run: Run): string {
+  #mainInput(run: ToolRun): string {
     return this.#filesOf(run).find((file) => this.#isModule(file))!;
   }
 
-  #step(run: Run): RecipeStep {
+  #step(run: ToolRun): RecipeStep {
     const input = this.#mainInput(run);
     const command = this.#command(run, input);
     const flags = groupedFlags(command.run.slice(1)).filter(
       (flag) => flag !== "{input}" && !immaterial.test(flagText(flag)),
     );
-    const isPlain =
-      !run.stdout && !command.env && run.args.includes("-o") && !JSON.stringify(flags).includes("{layer:");
+    const isPlain = !run.stdout && !command.env && run.args.includes("-o") && referencesIn(flags, "layer").length === 0;
     if (run.tool === linkonceTool) return { tool: linkonceTool, flags: [], command };
     if (isPlain && (run.tool === "opt" || run.tool === "llvm-spirv"))
       return { tool: run.tool, flags: flags.flat(), command };
@@ -148,7 +147,7 @@ export class RecipeReader {
     return { tool: "backend", flags: [triple, ...rest].flat(), command };
   }
 
-  #command(run: Run, input?: string): Command {
+  #command(run: ToolRun, input?: string): Command {
     const template = (word: string): string => this.#template(run, word, input);
     const isNamed = (path: string): boolean =>
       [run.tool, ...run.args].some((arg) => `${path}/`.startsWith(`${arg.replace(/^-[\w-]+=/, "")}/`));
@@ -162,7 +161,7 @@ export class RecipeReader {
     };
   }
 
-  #template(run: Run, word: string, input?: string): string {
+  #template(run: ToolRun, word: string, input?: string): string {
     const [, lead, path] = /^(|-[\w-]+=|-I|@)(out(?:\/.*)?)$/s.exec(word) ?? [];
     if (word === run.output || path === run.output) return `${lead ?? ""}{output}`;
     if (path === undefined || run.tool === "printf")
@@ -198,7 +197,7 @@ export class RecipeReader {
     return { combine: "archive", flags: [], units };
   }
 
-  #groupsIn(archive: Run): number[] {
+  #groupsIn(archive: ToolRun): number[] {
     const members = this.#filesOf(archive);
     const groups = this.#combined.map((path) => this.ownObjects(path));
     const order = groups.map((_, index) => index).filter((index) => members.includes(groups[index]![0]!));
@@ -208,7 +207,7 @@ export class RecipeReader {
     return order;
   }
 
-  #flagsOf(run: Run, files: readonly string[]): string[] {
+  #flagsOf(run: ToolRun, files: readonly string[]): string[] {
     const inputs = new Set(files);
     return groupedFlags(run.args.filter((arg) => !inputs.has(arg)))
       .filter((flag) => !immaterial.test(flagText(flag)))
@@ -216,13 +215,13 @@ export class RecipeReader {
       .map((word) => this.#template(run, word));
   }
 
-  #sourceOf(path: string, user?: Run): string {
+  #sourceOf(path: string, user?: ToolRun): string {
     if (this.#runs.has(path)) return this.#generated(path);
     if (path.startsWith("out/")) throw cannotExpress(user ?? path, `no command of LLVM's makes '${path}'`);
     return this.#tree.canonical(path);
   }
 
-  #unit(object: string, user?: Run): Unit {
+  #unit(object: string, user?: ToolRun): SourceUnit {
     const run = this.#producer(object);
     if (run?.tool === "llvm-as" && this.#filesOf(run).length === 1) {
       const text = this.#filesOf(run)[0]!;
@@ -239,7 +238,7 @@ export class RecipeReader {
     return source.endsWith(".ll") ? { source, assembler: [] } : { source };
   }
 
-  #compile(run: Run, ending: string): Unit | undefined {
+  #compile(run: ToolRun, ending: string): SourceUnit | undefined {
     const all = groupedFlags(run.args);
     const [path, another] = all.filter((flag): flag is string => typeof flag === "string" && /^[^-@]/.test(flag));
     if (!path?.endsWith(ending) || another || Object.keys(run.env ?? {}).length > 0) return undefined;
@@ -260,7 +259,7 @@ export class RecipeReader {
   }
 
   /** Thousands of compiles share a few. A flag that names a built file means something else in each. */
-  #flagSet(run: Run, flags: readonly Flag[]): FlagSet {
+  #flagSet(run: ToolRun, flags: readonly Flag[]): FlagSet {
     const key = flags.join("\0");
     const template = (word: string): string => this.#template(run, word);
     const set =

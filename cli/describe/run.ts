@@ -6,7 +6,7 @@ import { InputError } from "../support/errors.ts";
 import { shellLine } from "../support/shell-quote.ts";
 import { stepToolName } from "../toolchain/toolchain.ts";
 
-export interface Run {
+export interface ToolRun {
   readonly tool: string;
   readonly args: readonly string[];
   readonly output: string;
@@ -17,7 +17,7 @@ export interface Run {
 }
 
 /** By output. */
-export type Runs = ReadonlyMap<string, Run>;
+export type ToolRuns = ReadonlyMap<string, ToolRun>;
 
 /** Upstream's prepare_builtins, and clcforge's step in its place. Its one argument is its input. */
 export const linkonceTool = "linkonce";
@@ -26,7 +26,7 @@ export const copyTool = "cp";
 
 const longestShown = 1000;
 
-export function cannotExpress(command: string | Run, reason: string): InputError {
+export function cannotExpress(command: string | ToolRun, reason: string): InputError {
   const line = typeof command === "string" ? command : shellLine([command.tool, ...command.args]);
   const shown = line.length > longestShown ? `${line.slice(0, longestShown)} ...` : line;
   return new InputError(
@@ -39,11 +39,11 @@ export function generatedName(path: string): string {
   return posix.normalize(path).replace(/^out\/(\.generated\/\w+\/)?/, "");
 }
 
-export function runsOfSketch({ graph }: Sketch): Runs {
+export function runsOfSketch({ graph }: Sketch): ToolRuns {
   const expanded = (arg: string): string | string[] =>
     arg.startsWith("@text/") ? parseResponseFile(graph.texts.get(arg.slice(1))!) : arg;
   return new Map(
-    Array.from(graph.producers, ([output, { tool, args, inputs, stdout, env = {} }]): [string, Run] => {
+    Array.from(graph.producers, ([output, { tool, args, inputs, stdout, env = {} }]): [string, ToolRun] => {
       if (tool.name === stepToolName) return [output, { tool: linkonceTool, args: [inputs[0]!], output, inputs }];
       const own = Object.entries(env).filter(([name]) => name !== "SOURCE_DATE_EPOCH");
       const run = { tool: tool.name, args: args.flatMap(expanded), output, inputs, stdout: stdout !== undefined };

@@ -1,65 +1,59 @@
 // Tells that something has happened in one of some folders. What it was, only the files' stamps can be trusted to say.
-import { FSWatcher } from "chokidar";
-import { once } from "node:events";
+import { type FSWatcher, watch } from "node:fs";
 import { basename } from "node:path";
-import { errorMessage, InputError } from "../support/errors.ts";
+import { errorCode, errorMessage, InputError } from "../support/errors.ts";
+
+/** A folder that is gone or closed to us has nothing to tell. Its parent's watch sees it come back. */
+const harmless = ["ENOENT", "ENOTDIR", "EACCES", "EPERM"];
 
 export class FolderWatcher {
   readonly #onActivity: () => void;
-  readonly #watchers: FSWatcher[] = [];
+  readonly #watchers = new Map<string, FSWatcher | undefined>();
   readonly #names = new Set<string>();
-  readonly #folders = new Set<string>();
   /** A folder that was moved or removed is no longer watched under its name, even if another has taken it. */
   #isOutdated = false;
   #isStirred = false;
-  #failure: unknown;
 
   constructor(onActivity: () => void) {
     this.#onActivity = onActivity;
   }
 
-  /** Whatever happens in these folders once it has returned is told. Says whether anything may have since the last call. */
-  async follow(folders: readonly string[]): Promise<boolean> {
-    if (this.#isOutdated) await this.close();
-    const added = new Set(folders.filter((folder) => !this.#folders.has(folder)));
-    if (added.size > 0) await this.#watch(added);
+  /** From now on, whatever happens in these folders is told. Says whether anything may have happened since the last call. */
+  follow(folders: readonly string[]): boolean {
+    if (this.#isOutdated) this.close();
+    const added = new Set(folders.filter((folder) => !this.#watchers.has(folder)));
+    for (const folder of added) {
+      this.#names.add(basename(folder));
+      this.#watchers.set(folder, this.#watch(folder));
+    }
+    // A folder that was made in one of these just now raised no event, and may need a watch too.
+    if (added.size > 0) this.#onActivity();
     const mayHaveChanged = this.#isStirred || added.size > 0;
     this.#isStirred = false;
-    if (this.#failure)
-      throw new InputError(
-        `cannot watch for changes (${errorMessage(this.#failure)}); raise the limits under /proc/sys/fs/inotify`,
-      );
     return mayHaveChanged;
   }
 
-  async close(): Promise<void> {
-    this.#isOutdated = false;
-    this.#folders.clear();
+  close(): void {
+    for (const watcher of this.#watchers.values()) watcher?.close();
+    this.#watchers.clear();
     this.#names.clear();
-    await Promise.all(this.#watchers.splice(0).map((watcher) => watcher.close()));
+    this.#isOutdated = false;
   }
 
-  /** chokidar says only of a watcher's first folders when it is ready. */
-  async #watch(folders: ReadonlySet<string>): Promise<void> {
-    for (const folder of folders) {
-      this.#folders.add(folder);
-      this.#names.add(basename(folder));
+  #watch(folder: string): FSWatcher | undefined {
+    const stir = (isOutdated: boolean): void => {
+      this.#isStirred = true;
+      this.#isOutdated ||= isOutdated;
+      this.#onActivity();
+    };
+    try {
+      const watcher = watch(folder, (event, name) => stir(event === "rename" && this.#names.has(name ?? "")));
+      return watcher.on("error", () => stir(true));
+    } catch (error) {
+      if (harmless.includes(errorCode(error) ?? "")) return undefined;
+      throw new InputError(
+        `cannot watch for changes (${errorMessage(error)}); raise the limits under /proc/sys/fs/inotify`,
+      );
     }
-    // A folder's raw events cover its files, which then need no watch of their own.
-    const ignored = (path: string): boolean => !folders.has(path);
-    const watcher = new FSWatcher({ depth: 0, ignoreInitial: true, ignorePermissionErrors: true, ignored })
-      .on("raw", (event, name) => {
-        this.#isStirred = true;
-        this.#isOutdated ||= event === "rename" && this.#names.has(name);
-        this.#onActivity();
-      })
-      .on("error", (error) => {
-        this.#failure = error;
-        this.#onActivity();
-      });
-    this.#watchers.push(watcher);
-    await once(watcher.add([...folders]), "ready").catch(() => undefined);
-    // A folder made in one of these meanwhile raised no event, and may need a watch too.
-    this.#onActivity();
   }
 }

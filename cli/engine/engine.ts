@@ -287,8 +287,10 @@ export class Engine {
     const looks = this.#stillness.get(run) ?? new Map<string, boolean>();
     this.#stillness.set(run, looks);
     // A file edited while the tool ran may not be the one that the key describes.
-    const heldStill = (path: string): boolean =>
-      looks.get(path) ?? looks.set(path, view.heldStillSince(path, run.readsFrom)).get(path)!;
+    const heldStill = (path: string): boolean => {
+      if (!looks.has(path)) looks.set(path, view.heldStillSince(path, run.readsFrom));
+      return looks.get(path)!;
+    };
     const sources = action.inputs.flatMap((path) => realPathOf(graph.mounts, path) ?? []);
     const programs = action.tool.command.filter((word) => word.startsWith("/"));
     const changed = [...programs, ...sources, ...(state?.files ?? [])].find((path) => !heldStill(path));

@@ -6,7 +6,7 @@ import type { ActionCache, Hit } from "./action-cache.ts";
 import type { Action } from "./action.ts";
 import { difference, type Facts, wordChanges } from "./key.ts";
 
-interface Entry {
+interface JournalEntry {
   readonly facts: Facts;
   readonly headers?: Hit["headers"];
   readonly seconds?: number;
@@ -15,9 +15,9 @@ interface Entry {
 }
 
 /** An action's words but for its own files, which its facts cover: as planned, and as the tool resolves them. */
-type Flags = readonly [readonly string[], readonly string[]];
+type JournalFlags = readonly [readonly string[], readonly string[]];
 
-function flagsOf({ args, resolvedArgs = [], inputs, outputs, includes, subject }: Action): Flags {
+function flagsOf({ args, resolvedArgs = [], inputs, outputs, includes, subject }: Action): JournalFlags {
   const files = new Set([...inputs, ...outputs, includes?.depfile, basename(subject)]);
   const kept = (words: readonly string[]): string[] => words.filter((word) => !files.has(word.replace(/^@/, "")));
   return [kept(args), kept(resolvedArgs)];
@@ -30,15 +30,15 @@ function shortened(facts: Facts): Facts {
 export class Journal {
   readonly #store: Store;
   readonly #key: Digest;
-  readonly #entries: Record<string, Entry>;
+  readonly #entries: Record<string, JournalEntry>;
   /** Thousands of actions share a few command lines. */
-  readonly #flags: Record<string, Flags>;
+  readonly #flags: Record<string, JournalFlags>;
 
   constructor(store: Store, key: Digest) {
     this.#store = store;
     this.#key = key;
-    this.#entries = store.readRecord<Record<string, Entry>>(key) ?? {};
-    this.#flags = store.readRecord<Record<string, Flags>>(this.#flagsKey) ?? {};
+    this.#entries = store.readRecord<Record<string, JournalEntry>>(key) ?? {};
+    this.#flags = store.readRecord<Record<string, JournalFlags>>(this.#flagsKey) ?? {};
   }
 
   seconds(action: Action): number {

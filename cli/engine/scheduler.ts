@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Action } from "./action.ts";
 import type { Outcome, Runner } from "./runner.ts";
 
-interface Job {
+interface QueuedAction {
   readonly action: Action;
   /** The seconds from its start to the end of the build, along the longest path. */
   readonly priority: number;
@@ -27,7 +27,7 @@ export class Scheduler {
   readonly #capacity: Capacity;
   readonly #onStart: (action: Action) => void;
   /** The most urgent last. */
-  #ready: Job[] = [];
+  #ready: QueuedAction[] = [];
   #sorted = true;
   #waking = false;
   #stopped = false;
@@ -51,7 +51,7 @@ export class Scheduler {
     for (const job of this.#ready.splice(0)) job.resolve(undefined);
   }
 
-  #enqueue(job: Job): void {
+  #enqueue(job: QueuedAction): void {
     if (this.#stopped) return job.resolve(undefined);
     this.#ready.push(job);
     this.#sorted = false;
@@ -78,7 +78,7 @@ export class Scheduler {
     }
   }
 
-  #pick(): Job[] {
+  #pick(): QueuedAction[] {
     const room = this.#running === 0 ? Infinity : this.#capacity.memory - this.#memoryInUse;
     const first = this.#ready.findLastIndex(({ action }) => (action.memory ?? 0) <= Math.max(room, 0));
     if (first < 0) return [];
@@ -94,7 +94,7 @@ export class Scheduler {
     return jobs;
   }
 
-  async #run(jobs: readonly Job[]): Promise<void> {
+  async #run(jobs: readonly QueuedAction[]): Promise<void> {
     const actions = jobs.map(({ action }) => action);
     const memory = actions[0]!.memory ?? 0;
     this.#running++;

@@ -12,7 +12,7 @@ const unknown = ["*", "i"];
 
 const entries = new Map<string, readonly string[]>();
 
-function lookUp(table: grammar.Table | undefined, key: number): readonly string[] | undefined {
+function lookUp(table: grammar.GrammarTable | undefined, key: number): readonly string[] | undefined {
   const text = table?.[key];
   if (text !== undefined && !entries.has(text)) entries.set(text, text.split(" "));
   return text === undefined ? undefined : entries.get(text);

@@ -3,9 +3,9 @@ import { demangle, familyOf } from "../formats/demangle.ts";
 import type { LibraryFile, LibraryModule } from "../formats/library.ts";
 import { listedNames } from "../formats/listing.ts";
 import type { ModuleSymbol } from "../formats/module.ts";
+import { familyPattern, matcher } from "../opencl/patterns.ts";
 import { InputError } from "../support/errors.ts";
 import { nearest } from "../support/suggest.ts";
-import { matcher } from "../opencl/patterns.ts";
 
 export interface Found {
   readonly module: LibraryModule;
@@ -22,21 +22,17 @@ function definitionsOf({ modules }: LibraryFile): Found[] {
   );
 }
 
-/** So that `f(global int *,float)` is `f(__global int*, float)`. */
-const looseSpelling = (signature: string): string =>
-  signature.replace(/\s|\b__(?=global|local|constant|private|generic)/g, "");
 /** A linker numbers internal symbols of one name. */
 const unnumbered = (name: string): string => name.replace(/(?<=.)\.\d+$/, "");
 
 export function findSymbols(library: LibraryFile, pattern: string): Found[] {
-  const [matches, wanted] = [matcher([pattern]), looseSpelling(pattern)];
-  const isMeant = (name: string): boolean => matches(name) || looseSpelling(demangle(name)) === wanted;
+  const isMeant = matcher([pattern]);
   return definitionsOf(library).filter(({ name }) => isMeant(name) || isMeant(unnumbered(name)));
 }
 
 export function notFound(libraries: readonly LibraryFile[], pattern: string, places: string): InputError {
   const names = libraries.flatMap(definitionsOf).map(({ name }) => name);
-  const family = familyOf(pattern.replace(/\s*\(.*/s, ""));
+  const family = familyOf(familyPattern(pattern));
   const overloads = [...new Set(names.filter((name) => familyOf(name) === family).map(demangle))];
   const near = nearest(family, new Set(names.map(familyOf)));
   const rest = overloads.length > overloadsShown ? ` and ${overloads.length - overloadsShown} more` : "";

@@ -1,5 +1,6 @@
 // Pairs the internal symbols of two listings whose names are only numbers, as in @0 or @helper.12. Any one-to-one
 // pairing is sound, since the listings are compared in full afterwards; a good one keeps the differences few.
+import { group } from "d3-array";
 import type { ListedSymbol, Listing } from "../formats/listing.ts";
 
 // A string is matched too, so that an @ inside one is left alone.
@@ -50,8 +51,7 @@ export function renumbering(
 
   type Key = (side: Side, name: string) => string;
   const pair = (ofA: Iterable<string>, ofB: Iterable<string>, keyOf: Key): void => {
-    const waiting = new Map<string, string[]>();
-    for (const name of ofA) if (!waiting.get(keyOf(a, name))?.push(name)) waiting.set(keyOf(a, name), [name]);
+    const waiting = group(ofA, (name) => keyOf(a, name));
     for (const name of [...ofB]) {
       const partner = waiting.get(keyOf(b, name))?.shift();
       if (partner === undefined) continue;

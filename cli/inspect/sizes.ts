@@ -1,9 +1,10 @@
 // Ranks a library's functions and families by their number of instructions, for `inspect --sizes`.
+import { groups, sum } from "d3-array";
+import { CallGraph } from "../checks/call-graph.ts";
 import { demangle, familyOf } from "../formats/demangle.ts";
 import type { LibraryFile } from "../formats/library.ts";
 import { listedNames } from "../formats/listing.ts";
 import { isExport } from "../formats/module.ts";
-import { CallGraph } from "../checks/call-graph.ts";
 import type { NameTest } from "../opencl/patterns.ts";
 
 export interface FunctionSize {
@@ -34,17 +35,16 @@ export function sizesOf(library: LibraryFile, matches: NameTest): Sizes {
       instructions: graph.instructionsIn([symbol]),
       withCallees: graph.instructionsIn(graph.reachedFrom(symbol)),
     }));
-  const families = new Map<string, Sizes["families"][number]>();
-  for (const { name, instructions } of functions) {
-    const family = familyOf(name);
-    const sum = families.get(family) ?? { family, functions: 0, instructions: 0 };
-    families.set(family, { family, functions: sum.functions + 1, instructions: sum.instructions + instructions });
-  }
+  const families = groups(functions, ({ name }) => familyOf(name)).map(([family, members]) => ({
+    family,
+    functions: members.length,
+    instructions: sum(members, ({ instructions }) => instructions),
+  }));
   const largestFirst = (a: { instructions: number }, b: { instructions: number }): number =>
     b.instructions - a.instructions;
   return {
-    instructions: functions.reduce((sum, { instructions }) => sum + instructions, 0),
+    instructions: sum(functions, ({ instructions }) => instructions),
     functions: functions.sort(largestFirst),
-    families: [...families.values()].sort(largestFirst),
+    families: families.sort(largestFirst),
   };
 }

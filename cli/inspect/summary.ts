@@ -1,8 +1,9 @@
 // Sums up what a library holds, for `inspect`.
+import { group, rollup } from "d3-array";
+import { pinnedCodeObjectVersion } from "../checks/code-object.ts";
 import { demangle, familyOf } from "../formats/demangle.ts";
 import { bodiesOf, type LibraryFile } from "../formats/library.ts";
 import { isIntrinsic, type ModuleSymbol } from "../formats/module.ts";
-import { pinnedCodeObjectVersion } from "../checks/code-object.ts";
 import { matcher } from "../opencl/patterns.ts";
 import { type Sizes, sizesOf } from "./sizes.ts";
 
@@ -47,15 +48,20 @@ export function summarise(library: LibraryFile, filter: readonly string[] = [], 
     symbols.filter(({ name }) => matches(name)).sort((a, b) => byText(a.name, b.name));
   const bodies = bodiesOf(library);
 
-  const families = new Map<string, ExportSummary[]>();
-  const counts = new Map<string, number>();
-  for (const symbol of selected(library.exports)) {
+  const exports = selected(library.exports).map((symbol): ExportSummary => {
     const { name, kind, linkage } = symbol;
     const attributes = [...symbol.attributes, ...(bodies.get(symbol)?.metadata ?? []).map((each) => `!${each}`)];
-    const summary = { name, signature: demangle(name), kind, linkage, attributes };
-    if (!families.get(familyOf(name))?.push(summary)) families.set(familyOf(name), [summary]);
-    if (kind === "function") for (const each of [linkage, ...attributes]) counts.set(each, (counts.get(each) ?? 0) + 1);
-  }
+    return { name, signature: demangle(name), kind, linkage, attributes };
+  });
+  const families = group(exports, ({ name }) => familyOf(name));
+  const traits = exports.flatMap(({ kind, linkage, attributes }) =>
+    kind === "function" ? [linkage, ...attributes] : [],
+  );
+  const counts = rollup(
+    traits,
+    ({ length }) => length,
+    (trait) => trait,
+  );
 
   const extensions = distinct(modules.flatMap((module) => module.spirvExtensions ?? []));
   const versions = modules.flatMap((module) => module.spirvVersion ?? []);

@@ -1,20 +1,20 @@
 // One function's changes as a unified diff. One more instruction renumbers every value after it, so lines are first
 // aligned without their values' names, and then compared under the renaming that the alignment implies.
-import { diffArrays } from "diff";
+import { diffArrays, structuredPatch } from "diff";
 
 const context = 3;
 const local = /"[^"]*"|%[-\w$.]+|^[-\w$.]+(?=:$)/g;
 // Past this, the search for the shortest diff takes too long, and the whole text counts as replaced.
 const options = { maxEditLength: 4000 };
 
-interface Run {
+interface Stretch {
   readonly sign: " " | "-" | "+";
   readonly count: number;
 }
 
-function runsOf(before: readonly string[], after: readonly string[]): Run[] {
+function runsOf(before: readonly string[], after: readonly string[]): Stretch[] {
   const changes = diffArrays([...before], [...after], options);
-  const whole: Run[] = [
+  const whole: Stretch[] = [
     { sign: "-", count: before.length },
     { sign: "+", count: after.length },
   ];
@@ -22,7 +22,7 @@ function runsOf(before: readonly string[], after: readonly string[]): Run[] {
 }
 
 /** Calls `visit` for each line of the diff, with the index that each side has come to. */
-function walk(runs: readonly Run[], visit: (sign: Run["sign"], before: number, after: number) => void): void {
+function walk(runs: readonly Stretch[], visit: (sign: Stretch["sign"], before: number, after: number) => void): void {
   let [before, after] = [0, 0];
   for (const { sign, count } of runs) {
     for (let left = count; left > 0; left--)
@@ -46,7 +46,8 @@ function withLocals(lines: readonly string[], spell: (name: string) => string | 
   return lines.map((line) => line.replace(local, (name) => spell(/^["%]/.test(name) ? name : `%${name}`) ?? name));
 }
 
-function withoutRenumbering(before: readonly string[], after: readonly string[]): Run[] {
+/** Gives `before` with the names that its values have in `after`. */
+function renumbered(before: readonly string[], after: readonly string[]): string[] {
   const [defined, definedAfter] = [definitionsOf(before), definitionsOf(after)];
   const [own, ownAfter] = [new Set(defined), new Set(definedAfter)];
   const blanked = (lines: readonly string[], names: typeof own): string[] =>
@@ -71,38 +72,37 @@ function withoutRenumbering(before: readonly string[], after: readonly string[])
     pair(from, to);
   });
   pairChanged();
-  return runsOf(
-    withLocals(before, (name) => (own.has(name) ? (names.get(name) ?? `${name} (gone)`) : undefined)),
-    withLocals(after, (name) => (ownAfter.has(name) ? name : undefined)),
-  );
+  return withLocals(before, (name) => (own.has(name) ? (names.get(name) ?? `${name} (gone)`) : undefined));
+}
+
+/** The lines of `before` and `after`, in the hunks that are found by comparing `compared` with `comparedAfter`. */
+function hunksOf(
+  before: readonly string[],
+  after: readonly string[],
+  compared = before,
+  comparedAfter = after,
+): string[] {
+  const [old, now] = [compared, comparedAfter].map((lines) => lines.map((line) => `${line}\n`).join(""));
+  const patch = structuredPatch("", "", old!, now!, "", "", { ...options, context });
+  if (!patch) {
+    const head = `@@ -1,${before.length} +1,${after.length} @@`;
+    return [head, ...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)];
+  }
+  return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => {
+    const shown = [`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`];
+    const runs = lines.map((line) => ({ sign: line[0] as Stretch["sign"], count: 1 }));
+    walk(runs, (sign, from, to) =>
+      shown.push(sign + (sign === "-" ? before[oldStart - 1 + from] : after[newStart - 1 + to])),
+    );
+    return shown;
+  });
 }
 
 export function textDiff(first: readonly string[], second: readonly string[]): string {
-  const [before, after] = [first, second].map((lines) => lines.map((line) => line.replace(/ +; preds = .*/, ""))) as [
-    string[],
-    string[],
-  ];
-  const lenient = withoutRenumbering(before, after);
-  const runs = lenient.some(({ sign }) => sign !== " ") ? lenient : runsOf(first, second);
-  const lines: { sign: string; text: string; from: number; to: number }[] = [];
-  const sides = runs === lenient ? { before, after } : { before: first, after: second };
-  walk(runs, (sign, from, to) =>
-    lines.push({ sign, from, to, text: sign === "-" ? sides.before[from]! : sides.after[to]! }),
-  );
-
-  const hunks: (typeof lines)[] = [];
-  let wasShown = false;
-  for (const [index, line] of lines.entries()) {
-    const isShown = lines.slice(Math.max(0, index - context), index + context + 1).some(({ sign }) => sign !== " ");
-    if (isShown && !wasShown) hunks.push([]);
-    if (isShown) hunks.at(-1)!.push(line);
-    wasShown = isShown;
-  }
-  return hunks
-    .flatMap((hunk) => {
-      const without = (other: string): number => hunk.filter(({ sign }) => sign !== other).length;
-      const head = `@@ -${hunk[0]!.from + 1},${without("+")} +${hunk[0]!.to + 1},${without("-")} @@`;
-      return [head, ...hunk.map(({ sign, text }) => sign + text)];
-    })
-    .join("\n");
+  const withoutPredecessors = (line: string): string => line.replace(/ +; preds = .*/, "");
+  const [before, after] = [first.map(withoutPredecessors), second.map(withoutPredecessors)];
+  const own = new Set(definitionsOf(after));
+  const spelt = withLocals(after, (name) => (own.has(name) ? name : undefined));
+  const lenient = hunksOf(before, after, renumbered(before, after), spelt);
+  return (lenient.length > 0 ? lenient : hunksOf(first, second)).join("\n");
 }

@@ -1,41 +1,11 @@
 // The action that holds a built library against what its target promises (docs/checks.md).
 import type { Tool } from "../engine/action.ts";
-import type { Settings } from "../project/schema.ts";
 import { digestOf } from "../support/digest.ts";
 import { InputError } from "../support/errors.ts";
 import { stepToolName } from "../toolchain/toolchain.ts";
 import type { LibraryContext } from "./context.ts";
-import { completed } from "./expectations.ts";
-import { clspvMarker, libraryPolicy } from "./inlining.ts";
+import { completed, statedExpectations } from "./expectations.ts";
 import type { PlannedObject } from "./objects.ts";
-
-export type Promises = NonNullable<Settings["checks"]> & { format?: "bitcode" | "spirv" };
-
-/** The description's `checks`, with what follows from its other settings filled in. */
-export function promisesOf(context: Pick<LibraryContext, "options" | "library">): Promises {
-  const { checks, triple, steps = [], perFile = {}, inliningMacro } = context.library.settings;
-  const last = steps.at(-1);
-  const policy = libraryPolicy(context);
-  const isUniform = Object.values(perFile).every(({ inlining }) => inlining === undefined);
-  // A policy works through the macro, so a library without one, such as hand-written IR, is not subject to it.
-  const isSubject = inliningMacro?.name !== undefined;
-  const named = isSubject && isUniform && typeof policy === "string" ? policy : "default";
-  const byPolicy = {
-    inlining: ({ always: "always", never: "never", clspv: "never", default: "any" } as const)[named],
-    // SPIR-V has no way to carry a marker.
-    marker: named === "clspv" && last !== "spirv" ? clspvMarker : undefined,
-  };
-  const isLinkonce = typeof last === "object" && "linkonce" in last;
-  return {
-    format: last === "spirv" ? "spirv" : last === "opt" || isLinkonce ? "bitcode" : undefined,
-    triple,
-    linkage: isLinkonce ? "linkonce_odr" : "any",
-    ...byPolicy,
-    ...checks,
-    // A policy that the user asks for replaces the one that the description speaks of.
-    ...(isSubject && context.options.inlining && byPolicy),
-  };
-}
 
 /** The validator for a library of this format. None if it is not installed. */
 async function findValidator(
@@ -58,9 +28,9 @@ export async function planChecks(
   isVerified = false,
 ): Promise<string[]> {
   const { graph, toolchain, library, folder } = context;
-  const promises = promisesOf(context);
-  if (promises.skip) return [];
-  const expected = context.probed ? await completed(promises, context, context.probed) : promises;
+  const stated = statedExpectations(context);
+  if (stated.skip) return [];
+  const expected = context.probed ? await completed(stated, context, context.probed) : stated;
   const sources = objects.map(({ source, object }) => ({ source, object }));
   const { strict, accept } = context.options;
   const request = graph.text(

@@ -1,12 +1,11 @@
 // What the parts of the planner share.
 import type { Tool } from "../engine/action.ts";
 import type { Library } from "../project/library.ts";
-import type { Policy, SpirvRoute } from "../project/schema.ts";
+import type { Mend, Policy, SpirvRoute } from "../project/schema.ts";
 import type { Tree } from "../project/tree.ts";
 import type { FindingName } from "../support/finding-names.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
 import type { GraphBuilder } from "./graph-builder.ts";
-import type { NamedMend } from "./mends.ts";
 
 /** The user's choices that change the result. */
 export interface PlanOptions {
@@ -23,6 +22,10 @@ export interface PlanOptions {
   readonly asPublished?: boolean;
   readonly incremental?: boolean;
   readonly only?: readonly string[];
+}
+
+export interface NamedMend extends Mend {
+  readonly name: string;
 }
 
 /** A library, with the route that the toolchain allows it. */

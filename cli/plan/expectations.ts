@@ -1,34 +1,68 @@
-// Completes a target's promises with what clang and the record of its release say.
+// What a library is expected to be: the `checks` of its description, with what follows from its other settings, from clang
+// and from the record of its release.
 import { join } from "node:path";
 import { descriptionsFolder } from "../project/release.ts";
+import type { Settings } from "../project/schema.ts";
 import { InputError } from "../support/errors.ts";
 import { suggestion } from "../support/suggest.ts";
 import { dataLayoutFor } from "../toolchain/clang-probes.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
-import type { Promises } from "./checks.ts";
 import type { LibraryContext } from "./context.ts";
+import { clspvMarker, libraryPolicy } from "./inlining.ts";
 
-type Subject = Pick<LibraryContext, "library" | "options" | "tree">;
+type DescribedLibrary = Pick<LibraryContext, "library" | "options" | "tree">;
 
 interface Released {
   coverage: { without: string[]; lacking: Record<string, string> };
   hasAllSources: boolean;
 }
 
-export type FullPromises = Promises & { dataLayouts: string[]; released?: Released };
+export type FullExpectations = StatedExpectations & { dataLayouts: string[]; released?: Released };
 
 const recordsFolder = join(descriptionsFolder, "overloads");
 
-export async function completed(promises: Promises, subject: Subject, toolchain: Toolchain): Promise<FullPromises> {
+export type StatedExpectations = NonNullable<Settings["checks"]> & { format?: "bitcode" | "spirv" };
+
+/** The description's `checks`, with what follows from its other settings filled in. */
+export function statedExpectations(context: Pick<LibraryContext, "options" | "library">): StatedExpectations {
+  const { checks, triple, steps = [], perFile = {}, inliningMacro } = context.library.settings;
+  const last = steps.at(-1);
+  const policy = libraryPolicy(context);
+  const isUniform = Object.values(perFile).every(({ inlining }) => inlining === undefined);
+  // A policy works through the macro, so a library without one, such as hand-written IR, is not subject to it.
+  const isSubject = inliningMacro?.name !== undefined;
+  const named = isSubject && isUniform && typeof policy === "string" ? policy : "default";
+  const byPolicy = {
+    inlining: ({ always: "always", never: "never", clspv: "never", default: "any" } as const)[named],
+    // SPIR-V has no way to carry a marker.
+    marker: named === "clspv" && last !== "spirv" ? clspvMarker : undefined,
+  };
+  const isLinkonce = typeof last === "object" && "linkonce" in last;
   return {
-    ...promises,
-    dataLayouts: await dataLayouts(promises, subject, toolchain),
-    released: released(promises, subject),
+    format: last === "spirv" ? "spirv" : last === "opt" || isLinkonce ? "bitcode" : undefined,
+    triple,
+    linkage: isLinkonce ? "linkonce_odr" : "any",
+    ...byPolicy,
+    ...checks,
+    // A policy that the user asks for replaces the one that the description speaks of.
+    ...(isSubject && context.options.inlining && byPolicy),
+  };
+}
+
+export async function completed(
+  stated: StatedExpectations,
+  subject: DescribedLibrary,
+  toolchain: Toolchain,
+): Promise<FullExpectations> {
+  return {
+    ...stated,
+    dataLayouts: await dataLayouts(stated, subject, toolchain),
+    released: released(stated, subject),
   };
 }
 
 /** The target's flags for clang that match, each with the word that belongs to it. */
-export function flagsLike(pattern: RegExp, { library, options }: Omit<Subject, "tree">): string[] {
+export function flagsLike(pattern: RegExp, { library, options }: Omit<DescribedLibrary, "tree">): string[] {
   const words = [...(library.settings.flags?.clang ?? []).flat(), ...(options.clangArgs ?? [])];
   const flags: string[][] = [];
   while (words.length > 0) flags.push(words.splice(0, /^-(Xclang|mllvm|target)$/.test(words[0]!) ? 2 : 1));
@@ -36,8 +70,8 @@ export function flagsLike(pattern: RegExp, { library, options }: Omit<Subject, "
 }
 
 async function dataLayouts(
-  { dataLayout, triple, format }: Promises,
-  subject: Subject,
+  { dataLayout, triple, format }: StatedExpectations,
+  subject: DescribedLibrary,
   toolchain: Toolchain,
 ): Promise<string[]> {
   if (dataLayout) return dataLayout === "any" ? [] : [dataLayout];
@@ -52,7 +86,10 @@ async function dataLayouts(
 }
 
 /** None for a target that the record does not name: all of its gaps then count as the release's. */
-function released({ overloadsOf }: Promises, { library: { target }, tree: { view } }: Subject): Released | undefined {
+function released(
+  { overloadsOf }: StatedExpectations,
+  { library: { target }, tree: { view } }: DescribedLibrary,
+): Released | undefined {
   if (overloadsOf === undefined) return undefined;
   const names = [...view.list(recordsFolder)].map((file) => file.replace(/\.json$/, ""));
   if (!names.includes(overloadsOf)) {

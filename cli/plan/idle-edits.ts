@@ -11,13 +11,13 @@ import { InputError } from "../support/errors.ts";
 import type { Plan } from "./plan.ts";
 import { spirvFlags } from "./spirv-flags.ts";
 
-type Tool = keyof NonNullable<Settings["flags"]>;
+type ToolName = keyof NonNullable<Settings["flags"]>;
 
 interface Edit {
   readonly patch: Patch;
   /** Its index under `when`. */
   readonly clause?: number;
-  readonly path: readonly ["flags", Tool] | readonly ["spirv", "extensions"];
+  readonly path: readonly ["flags", ToolName] | readonly ["spirv", "extensions"];
   /** Whether it asks for a change, and does so under no condition. */
   readonly meansChange: boolean;
 }
@@ -29,13 +29,13 @@ export interface IdleEdit {
 }
 
 /** A target as one build takes it. The tools are unknown for one that was not chosen. */
-interface Subject {
+interface EditedLibrary {
   readonly target: Target;
   readonly route?: SpirvRoute;
   readonly tools?: ReadonlySet<string>;
 }
 
-const otherRoute: Partial<Record<string, Tool>> = { "llvm-spirv": "backend", backend: "llvm-spirv" };
+const otherRoute: Partial<Record<string, ToolName>> = { "llvm-spirv": "backend", backend: "llvm-spirv" };
 
 function editsOf(patch: Patch): Edit[] {
   return [patch.value, ...(patch.value.when ?? [])].flatMap(({ flags = {}, spirv }, index) => {
@@ -43,7 +43,7 @@ function editsOf(patch: Patch): Edit[] {
     const ofTools = Object.entries(flags).map(([tool, list]): Edit => ({
       patch,
       clause,
-      path: ["flags", tool as Tool],
+      path: ["flags", tool as ToolName],
       meansChange: !index && isListEdit(list),
     }));
     return spirv?.extensions
@@ -63,7 +63,7 @@ function without(target: Target, { patch, clause, path: [outer, inner] }: Edit):
 }
 
 /** The part of a library's commands that the edit may change; undefined if that tool does not run. */
-function wordsUsed(settings: Settings, { path: [, key] }: Edit, { route, tools }: Subject): unknown {
+function wordsUsed(settings: Settings, { path: [, key] }: Edit, { route, tools }: EditedLibrary): unknown {
   const { steps = [], flags } = settings;
   if (key === "extensions" || key === "backend" || key === "llvm-spirv") {
     const own = route ?? (key === "backend" ? "backend" : "translator");
@@ -74,7 +74,7 @@ function wordsUsed(settings: Settings, { path: [, key] }: Edit, { route, tools }
   return isRun ? (flags?.[key] ?? []) : undefined;
 }
 
-function effectOn(subject: Subject, edit: Edit, circumstances: Circumstances): "command" | "setting" | "none" {
+function effectOn(subject: EditedLibrary, edit: Edit, circumstances: Circumstances): "command" | "setting" | "none" {
   const settle = (target: Target): Settings[] =>
     resolveLibraries(target, { ...circumstances, spirvRoute: subject.route }).map(({ settings }) => settings);
   try {
@@ -88,7 +88,7 @@ function effectOn(subject: Subject, edit: Edit, circumstances: Circumstances): "
   }
 }
 
-function causeOf({ path: [, key] }: Edit, isToolUnused: boolean, subjects: readonly Subject[]): string {
+function causeOf({ path: [, key] }: Edit, isToolUnused: boolean, subjects: readonly EditedLibrary[]): string {
   if (!isToolUnused) return "the flags are the same without it";
   if (key === "extensions") return "no chosen target that it applies to writes SPIR-V";
   const route = subjects.find(({ route }) => route)?.route;

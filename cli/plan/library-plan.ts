@@ -6,12 +6,12 @@ import { suggestion } from "../support/suggest.ts";
 import { planChecks } from "./checks.ts";
 import { planCommand } from "./command.ts";
 import { planConstants } from "./constants.ts";
-import type { LibraryContext, RoutedLibrary } from "./context.ts";
+import type { LibraryContext, NamedMend, RoutedLibrary } from "./context.ts";
 import { shortDigest } from "./graph-builder.ts";
-import { hasOldMarker, type MendStep, planMarker, planSupply } from "./mend-steps.ts";
-import { mendSource, type NamedMend, type PlannedMend, withMendedSources } from "./mends.ts";
-import { type Layer, ObjectPlanner, type PlannedObject } from "./objects.ts";
 import type { ObjectSet, Parts, ReadObjects } from "./incremental/reach.ts";
+import { hasOldMarker, type MendStep, planMarker, planSupply } from "./mend-steps.ts";
+import { mendSource, type PlannedMend, withMendedSources } from "./mends.ts";
+import { type Layer, ObjectPlanner, type PlannedObject } from "./objects.ts";
 import { planArchive, planCombination, planLayerPart, planStep } from "./steps.ts";
 
 export interface LibraryPlan {

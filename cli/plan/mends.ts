@@ -10,10 +10,6 @@ import { suggestion } from "../support/suggest.ts";
 import type { RoutedLibrary } from "./context.ts";
 import { spirvFlags } from "./spirv-flags.ts";
 
-export interface NamedMend extends Mend {
-  readonly name: string;
-}
-
 /** A mend in a library's plan. */
 export interface PlannedMend {
   readonly name: string;

@@ -1,18 +1,23 @@
 // Which tools and other targets a library needs, known before its sources are read.
 import type { Library } from "../project/library.ts";
-import type { SpirvRoute } from "../project/schema.ts";
-import { fillReferences } from "../project/template.ts";
+import type { Settings, SpirvRoute } from "../project/schema.ts";
+import { referencesIn } from "../project/template.ts";
 import { translatorName } from "../toolchain/toolchain.ts";
 import { namesTool } from "./command.ts";
 
+/** A family may offer generators that a target never uses. One is used as a source, or through a reference. */
+function generatorsUsed(settings: Settings): Set<string> {
+  const sourceSets = [settings, ...Object.values(settings.layers ?? {})].flatMap(({ sources }) => sources ?? []);
+  const entries = sourceSets.flatMap(({ first = [], files = [] }) => [...first, ...files]);
+  const named = entries.flatMap((entry) => (typeof entry === "string" ? entry : "files" in entry ? entry.files : []));
+  return new Set([...named, ...referencesIn(settings, "generated"), ...referencesIn(settings, "folderOf")]);
+}
+
 export function toolsNeeded({ settings }: Library, route: SpirvRoute | undefined): string[] {
   const { steps = [], generators = {}, rules = {}, sources, layers = {}, combine = "link", archive } = settings;
-  const mentioned = JSON.stringify({ ...settings, generators: Object.values(generators) });
+  const used = generatorsUsed(settings);
   const commands = [
-    // A family may offer generators that this target never uses.
-    ...Object.entries(generators).flatMap(([name, generator]) =>
-      mentioned.includes(`${name}"`) || mentioned.includes(`:${name}}`) ? generator : [],
-    ),
+    ...Object.entries(generators).flatMap(([name, generator]) => (used.has(name) ? generator : [])),
     ...Object.values(rules),
     ...steps.filter((step) => typeof step === "object" && "run" in step),
   ];
@@ -30,12 +35,5 @@ export function toolsNeeded({ settings }: Library, route: SpirvRoute | undefined
 }
 
 export function targetsNeeded({ settings }: Library): string[] {
-  const names = new Set<string>();
-  const visit = (value: unknown): void => {
-    if (typeof value === "string")
-      fillReferences(value, (kind, name) => (kind === "target" && name && names.add(name), ""));
-    else if (typeof value === "object" && value !== null) Object.values(value).forEach(visit);
-  };
-  visit(settings);
-  return [...names];
+  return [...new Set(referencesIn(settings, "target"))];
 }

@@ -1,4 +1,5 @@
 // Project + toolchain → the graph of actions, and the files that it delivers. It runs none of them.
+import memoize from "memoize";
 import picomatch from "picomatch";
 import type { Project } from "../project/project.ts";
 import { blaming } from "../project/targets.ts";
@@ -28,13 +29,8 @@ export async function planBuild(
   const { tree } = project;
   const { toolchain } = selection;
   const graph = new GraphBuilder({ ...tree.mounts, [llvmMount]: toolchain.prefix });
-  const plans = new Map<RoutedLibrary, Promise<LibraryPlan>>();
   const planners = new Map<RoutedLibrary, LibraryPlanner>();
-  const planOf = (described: RoutedLibrary): Promise<LibraryPlan> => {
-    if (!plans.has(described)) plans.set(described, planMended(described));
-    return plans.get(described)!;
-  };
-  const planMended = async (described: RoutedLibrary): Promise<LibraryPlan> => {
+  const planOf = memoize(async (described: RoutedLibrary): Promise<LibraryPlan> => {
     const library = options.asPublished ? described : blaming(described.target.origin, () => mended(tree, described));
     const shared = {
       tree,
@@ -52,7 +48,7 @@ export async function planBuild(
     };
     planners.set(library, new LibraryPlanner(shared, dependency));
     return planners.get(library)!.plan();
-  };
+  });
   // A plan would ask for its tools one after another, and leave a core idle while each is digested.
   const tools = new Set(selection.libraries.flatMap((library) => toolsNeeded(library, library.route)));
   const digesting = [...tools].filter(isLlvmTool).map((name) => toolchain.tool(name));
@@ -74,16 +70,17 @@ export async function planBuild(
   return { graph, libraries, late };
 }
 
-function idleSettings({ tree, descriptions }: Project, { libraries }: Selection, { optArgs }: PlanOptions): string[] {
+function idleSettings({ tree }: Project, { libraries }: Selection, { optArgs }: PlanOptions): string[] {
   const runsOpt = libraries.some(({ settings }) => settings.steps?.includes("opt"));
-  // A release's globs may name files that a patched tree has dropped.
-  const own = JSON.stringify(descriptions.filter(({ data }) => !data.release).map(({ data }) => data));
-  const globs = libraries.flatMap(({ settings: { perFile = {}, generators = {} } }) =>
-    Object.keys(perFile).filter(
+  const globs = libraries.flatMap(({ target, settings: { perFile = {}, generators = {} } }) => {
+    // A release's globs may name files that a patched tree has dropped.
+    const own = target.patches.flatMap(({ file, value }) => (file.data.release ? [] : [value, ...(value.when ?? [])]));
+    return Object.keys(perFile).filter(
       (glob) =>
-        own.includes(JSON.stringify(glob)) && !Object.keys(generators).some((name) => picomatch.isMatch(name, glob)),
-    ),
-  );
+        own.some((patch) => patch.perFile?.[glob]) &&
+        !Object.keys(generators).some((name) => picomatch.isMatch(name, glob)),
+    );
+  });
   return [
     ...(optArgs?.length && !runsOpt ? ["--opt-arg has no effect: no chosen target runs opt"] : []),
     ...[...new Set(globs)]

@@ -1,4 +1,5 @@
 // Chooses the toolchain for a project, and settles the requested targets into libraries that it can build.
+import { flagsFor } from "../options/command-line.ts";
 import { type Circumstances, resolveLibraries } from "../project/library.ts";
 import type { Project, ProjectOptions } from "../project/project.ts";
 import type { SpirvRoute } from "../project/schema.ts";
@@ -117,17 +118,8 @@ export async function chooseToolchain(prober: Prober, project: Project, options:
 
 /** For the same project: without its source, doctor would look at the bundled library. */
 export function doctorCommand({ source, bundled, config, release, llvm, fromCmake }: SelectionOptions): string {
-  const named = Object.entries({ config, release, llvm }).flatMap(([name, value]) =>
-    value ? [`--${name}`, value] : [],
-  );
-  return shellLine([
-    "clcforge",
-    "doctor",
-    "--install",
-    ...(bundled ? ["--bundled"] : source ? [source] : []),
-    ...named,
-    ...(fromCmake ? ["--from-cmake"] : []),
-  ]);
+  const flags = flagsFor("doctor", { bundled, config, release, llvm, fromCmake });
+  return shellLine(["clcforge", "doctor", "--install", ...(source ? [source] : []), ...flags]);
 }
 
 export function noToolchain(

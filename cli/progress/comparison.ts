@@ -1,13 +1,17 @@
 // The differences between two libraries, as text for people.
+import { rollups } from "d3-array";
 import type { AffectedExport, Change, Comparison, SizeChange, SymbolDifference } from "../index.ts";
 
 const shownPerGroup = 10;
 const widest = 160;
 
 function grouped<T>(items: readonly T[], keysOf: (item: T) => readonly string[]): [string, T[]][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) for (const key of keysOf(item)) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  return [...groups];
+  const keyed = items.flatMap((item) => keysOf(item).map((key) => ({ key, item })));
+  return rollups(
+    keyed,
+    (alike) => alike.map(({ item }) => item),
+    ({ key }) => key,
+  );
 }
 
 /** The two sides as `-` and `+` lines. Long ones are cut down to where they begin to differ. */

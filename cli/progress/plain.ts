@@ -12,20 +12,22 @@ const quietMilliseconds = 5000;
 
 export class PlainReporter implements Reporter {
   readonly #options: ReportOptions;
+  readonly #write: (text: string) => unknown;
   readonly #messages = new Messages();
   #total = 0;
   #done = 0;
   #lastLineAt = Date.now();
 
-  constructor(options: ReportOptions) {
+  constructor(options: ReportOptions, write = (text: string): unknown => process.stderr.write(text)) {
     this.#options = options;
+    this.#write = write;
   }
 
   report(event: BuildEvent): void {
     if (event.type === "planned") this.#total = event.libraries.reduce((sum, { actions }) => sum + actions, 0);
     const text =
       (event.type === "action" ? this.#progress(event) : "") + this.#messages.for(event, this.#options.verbose);
-    if (text) process.stderr.write(text);
+    if (text) this.#write(text);
   }
 
   finish(): void {}

@@ -22,11 +22,12 @@ function* tokens(text: string, file: string): Generator<Token> {
   let line = 1;
   for (let start = 0; start < text.length; start = pattern.lastIndex) {
     const match = pattern.exec(text);
-    if (!match) throw new InputError(`${file}:${line}: a quote is never closed, or a backslash escapes nothing`);
+    if (!match)
+      throw new InputError(`a quote is never closed, or a backslash escapes nothing`, { place: `${file}:${line}` });
     const [whole, comment, equals, quoted] = match;
     if (equals !== undefined) {
       const end = text.indexOf(`]${equals}]`, pattern.lastIndex);
-      if (end < 0) throw new InputError(`${file}:${line}: '${whole}' is never closed`);
+      if (end < 0) throw new InputError(`'${whole}' is never closed`, { place: `${file}:${line}` });
       if (!comment) yield { kind: "word", text: text.slice(pattern.lastIndex, end), line };
       pattern.lastIndex = end + equals.length + 2;
     } else if (whole === "(" || whole === ")") yield { kind: whole === "(" ? "open" : "close", text: whole, line };
@@ -50,8 +51,11 @@ export function parseCMakeCalls(text: string, file: string): CMakeCall[] {
       }
     } else if (!name && token.kind === "word") name = token;
     else if (name && token.kind === "open") depth = 1;
-    else throw new InputError(`${file}:${(name ?? token).line}: '${(name ?? token).text}' stands outside any call`);
+    else
+      throw new InputError(`'${(name ?? token).text}' stands outside any call`, {
+        place: `${file}:${(name ?? token).line}`,
+      });
   }
-  if (name) throw new InputError(`${file}:${name.line}: the call to '${name.text}' is never closed`);
+  if (name) throw new InputError(`the call to '${name.text}' is never closed`, { place: `${file}:${name.line}` });
   return calls;
 }

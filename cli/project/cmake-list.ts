@@ -24,7 +24,8 @@ function onlyPicksFolder({ name, args }: CMakeCall): boolean {
 export function parseCMakeList(text: string, file: string, functions: CMakeFunctions): CMakeList {
   const refuse = (line: number, what: string): InputError =>
     new InputError(
-      `${file}:${line}: cannot read ${what} in a source list; name the files plainly in ${functions.sources}(), or list them in a description (--config)`,
+      `cannot read ${what} in a source list; name the files plainly in ${functions.sources}(), or list them in a description (--config)`,
+      { place: `${file}:${line}` },
     );
   const literals = ({ text, line }: CMakeArgument): CMakeArgument[] => {
     if (/\$[{<]|\$\w+\{|\\/.test(text)) throw refuse(line, `'${text}'`);
@@ -59,6 +60,7 @@ export function parseCMakeList(text: string, file: string, functions: CMakeFunct
       list.options.push({ flags: texts(call.args.slice(0, 1)), files: texts(call.args.slice(1)) });
     } else if (call.name !== "message") throw refuse(call.line, `${call.name}()`);
   }
-  if (openConditions[0]) throw new InputError(`${file}:${openConditions[0].line}: this if() has no endif()`);
+  if (openConditions[0])
+    throw new InputError(`this if() has no endif()`, { place: `${file}:${openConditions[0].line}` });
   return list;
 }

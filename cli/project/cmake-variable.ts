@@ -33,11 +33,11 @@ function statementsOf(calls: readonly CMakeCall[], file: string): Statement[] {
       const branches = blocks.has(call.name) ? [{ call, body: [] }] : undefined;
       (block?.branches.at(-1)!.body ?? top).push({ call, branches });
       if (branches && open.push({ call, branches }) > deepestBlock)
-        throw new InputError(`${file}:${call.line}: blocks nest more than ${deepestBlock} deep`);
+        throw new InputError(`blocks nest more than ${deepestBlock} deep`, { place: `${file}:${call.line}` });
     }
   }
   const { call } = open[0] ?? {};
-  if (call) throw new InputError(`${file}:${call.line}: this ${call.name}() has no end${call.name}()`);
+  if (call) throw new InputError(`this ${call.name}() has no end${call.name}()`, { place: `${file}:${call.line}` });
   return top;
 }
 
@@ -70,9 +70,9 @@ export function readCMakeVariable(text: string, file: string, query: VariableQue
   );
   let room = mostWork;
   const refuse = (line: number, what: string): never => {
-    throw new InputError(
-      `${file}:${line}: cannot read ${what} for '${query.variable}'; list its entries in the description`,
-    );
+    throw new InputError(`cannot read ${what} for '${query.variable}'; list its entries in the description`, {
+      place: `${file}:${line}`,
+    });
   };
   const spend = (work: number, line: number): void => void ((room -= work) < 0 && refuse(line, "so long a list"));
 
@@ -102,7 +102,8 @@ export function readCMakeVariable(text: string, file: string, query: VariableQue
     const [condition, answers] = [args.map(({ text }) => text).join(" "), query.if ?? {}];
     if (Object.hasOwn(answers, condition)) return answers[condition]!;
     throw new InputError(
-      `${file}:${line}: '${query.variable}' depends on a condition; answer it with "if": { ${JSON.stringify(condition)}: true } or false`,
+      `'${query.variable}' depends on a condition; answer it with "if": { ${JSON.stringify(condition)}: true } or false`,
+      { place: `${file}:${line}` },
     );
   };
 

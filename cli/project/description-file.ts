@@ -37,7 +37,7 @@ export class DescriptionFile {
     if (errors[0] || !tree) {
       const words = errors[0] ? printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&") : "empty";
       const cause = words.toLowerCase().replace("invalid escape character", "$&; write a path with /");
-      throw new InputError(`${this.#place(errors[0]?.offset ?? 0)}: not valid JSON: ${cause}`);
+      throw new InputError(`not valid JSON: ${cause}`, { place: this.#place(errors[0]?.offset ?? 0) });
     }
     this.#tree = tree;
     this.#refuseRepeatedKeys(tree);
@@ -51,11 +51,13 @@ export class DescriptionFile {
   }
 
   /** An error about the value at this key. */
-  error(key: KeyPath, message: string, at: KeyPath = key): InputError {
+  error(key: KeyPath, mistake: string | InputError, at: KeyPath = key): InputError {
     let node: Node | undefined;
     for (let depth = at.length; !node; depth--) node = findNodeAtLocation(this.#tree, at.slice(0, depth) as string[]);
     const name = key.map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`)).join("");
-    return new InputError(`${this.#place(node.offset)}: ${name ? `${name.slice(1)}: ` : ""}${message}`);
+    const cause = typeof mistake === "string" ? new InputError(mistake) : mistake;
+    const problem = name ? `${name.slice(1)}: ${cause.problem}` : cause.problem;
+    return new InputError(problem, { place: this.#place(node.offset), advice: cause.advice, cause });
   }
 
   #place(offset: number): string {
@@ -65,7 +67,7 @@ export class DescriptionFile {
   /** Before the parser proper, which recurses. */
   #refuseExcess(): void {
     const refuse = (offset: number, message: string): never => {
-      throw new InputError(`${this.#place(offset)}: ${message}`);
+      throw new InputError(message, { place: this.#place(offset) });
     };
     let depth = 0;
     const enter = (offset: number): void => {
@@ -86,7 +88,7 @@ export class DescriptionFile {
     for (const child of node.children ?? []) {
       const key: unknown = child.type === "property" ? child.children![0]!.value : child;
       if (seen.has(key))
-        throw new InputError(`${this.#place(child.offset)}: key '${String(key)}' stands twice; keep one`);
+        throw new InputError(`key '${String(key)}' stands twice; keep one`, { place: this.#place(child.offset) });
       seen.add(key);
       this.#refuseRepeatedKeys(child);
     }

@@ -104,6 +104,3 @@ export type Layout = z.infer<typeof layoutSchema>;
 export type Placement = z.infer<typeof placement>;
 export type PkgConfig = z.infer<typeof pkgConfig>;
 export type Need = z.infer<typeof needSchema>;
-
-/** How a manifest's `cmake.differences` speak of a place that a patch has moved. */
-export const installFolder = "install folder";

@@ -73,7 +73,12 @@ function apply(settings: Settings, { file, key, value }: Patch): Settings {
 function variablesOf(target: Target, { llvm, variables }: Circumstances, settings: Settings): Variables {
   const [arch = "", vendor = "", os = ""] = target.name.split("-");
   return {
-    ...{ name: target.name, arch, vendor, os, llvm: llvm.major, llvmMinor: llvm.minor },
+    name: target.name,
+    arch,
+    vendor,
+    os,
+    llvm: llvm.major,
+    llvmMinor: llvm.minor,
     ...(settings.triple && { triple: settings.triple }),
     ...settings.variables,
     ...target.variables,

@@ -1,4 +1,5 @@
 // A tree's build logic: the files whose effect a release's description states, held against their digests.
+import memoize from "memoize";
 import picomatch from "picomatch";
 import { digestOf } from "../support/digest.ts";
 import { InputError } from "../support/errors.ts";
@@ -34,7 +35,10 @@ function logicOfList(calls: readonly CMakeCall[], plainCalls: readonly string[])
   return logic.filter((words, index) => words.length > 0 || logic[index - 1]?.length !== 0);
 }
 
-const digestsSeen = new Map<string, string>();
+/** Each release asks for the same files, and parsing one takes a while. */
+const digestOfLogicFile = memoize((view: Tree["view"], path: string) => logicDigest(view.text(path), path), {
+  cacheKey: ([view, path]) => path + view.digest(path),
+});
 
 export function digestIn(tree: Tree, name: string, { plainCalls = [] }: Partial<Release> = {}): string {
   const { view } = tree;
@@ -45,9 +49,7 @@ export function digestIn(tree: Tree, name: string, { plainCalls = [] }: Partial<
       return shortDigest(tree.glob(`src/${name}`).map((file) => [file, logicOfList(callsOf(file), plainCalls)]));
     }
     if (!view.isFile(path)) return absent;
-    const content = name + view.digest(path);
-    if (!digestsSeen.has(content)) digestsSeen.set(content, logicDigest(view.text(path), path));
-    return digestsSeen.get(content)!;
+    return digestOfLogicFile(view, path);
   } catch (error) {
     // CMake has the last word on a file that we cannot read, so it is only a changed one.
     if (error instanceof InputError) return view.isFile(path) ? view.digest(path).slice(0, 16) : "unreadable";

@@ -115,7 +115,7 @@ export function isLibclc(view: FileView, folder: string): boolean {
   return view.isFile(cmake) && /project\s*\(\s*"?[\w-]*libclc\b/i.test(view.bytes(cmake).toString());
 }
 
-function findRoot(view: FileView, options: ProjectOptions): string {
+export function findRoot(view: FileView, options: ProjectOptions): string {
   const { source, bundled, config } = options;
   if (bundled && source !== undefined) throw new InputError(`give '${source}' or --bundled, not both`);
   const given = resolve(bundled ? bundledFolder : (source ?? "."));

@@ -1,5 +1,6 @@
 // The one schema of every description: targets/, lib-src/clcforge.json and a user's own. docs/descriptions.md explains it.
 import * as z from "zod";
+import { policyNames, spirvRoutes } from "../options/table.ts";
 import { faultInFindingName } from "../support/finding-names.ts";
 import { checksSchema } from "./checks-schema.ts";
 import { installSchema } from "./install-schema.ts";
@@ -19,9 +20,6 @@ const flags = editable(flag);
 function table<T extends z.ZodType>(value: T): z.ZodRecord<z.ZodString, z.ZodNullable<T>> {
   return z.record(z.string(), value.nullable());
 }
-
-export const policyNames = ["always", "never", "default", "clspv"] as const;
-export const spirvRoutes = ["translator", "backend"] as const;
 
 export const inlining = z.union([z.enum(policyNames), z.strictObject({ attributes: z.string().regex(/^[^\n\\]*$/) })]);
 

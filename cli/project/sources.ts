@@ -30,7 +30,7 @@ export interface SourceSet {
   readonly lists: readonly string[];
 }
 
-interface Entry {
+interface ListedSource {
   readonly text: string;
   readonly path: string;
   /** The list and line that hold it. */
@@ -41,7 +41,7 @@ interface Entry {
 }
 
 export function readSources(tree: Tree, settings: SourceSettings, generators: readonly string[]): SourceSet {
-  const described = (items: readonly SourceEntry[] = []): Entry[] =>
+  const described = (items: readonly SourceEntry[] = []): ListedSource[] =>
     items.flatMap((item) => entriesOf(tree, item, generators));
   const lists = findLists(tree, settings);
   const entries = described(settings.first);
@@ -90,9 +90,9 @@ export function findLists(tree: Tree, settings: SourceSettings): string[] {
     const folder = tree.canonicalFolder(tree.staged(written.replace(/\?$/, "")));
     const found = names.map((name) => `${folder}/${name}`).filter((path) => tree.isFile(path));
     if (found.length > 0 || written.endsWith("?")) return found;
-    throw new InputError(
-      `the list '${tree.real(folder)}/${names.at(-1)}' is missing; restore it, or take its folder out of sources.folders`,
-    );
+    throw new InputError(`the list '${tree.real(folder)}/${names.at(-1)}' is missing`, {
+      advice: "; restore it, or take its folder out of sources.folders",
+    });
   });
 }
 
@@ -110,7 +110,7 @@ export function cmakeVariableOf(tree: Tree, query: CMakeVariable): CMakeArgument
   return readCMakeVariable(tree.view.text(file), file, query, folder);
 }
 
-function entriesOf(tree: Tree, item: SourceEntry, generators: readonly string[]): Entry[] {
+function entriesOf(tree: Tree, item: SourceEntry, generators: readonly string[]): ListedSource[] {
   if (typeof item === "string") return expand(tree, item, generators);
   if ("files" in item) {
     const entries = item.files.flatMap((text) => expand(tree, text, generators));
@@ -124,7 +124,7 @@ function entriesOf(tree: Tree, item: SourceEntry, generators: readonly string[])
   }));
 }
 
-function expand(tree: Tree, text: string, generators: readonly string[]): Entry[] {
+function expand(tree: Tree, text: string, generators: readonly string[]): ListedSource[] {
   const path = tree.staged(text);
   if (generators.includes(text) || !picomatch.scan(path).isGlob) return [{ text, path }];
   const files = tree.glob(path);
@@ -132,7 +132,7 @@ function expand(tree: Tree, text: string, generators: readonly string[]): Entry[
   return files.map((file) => ({ text: file, path: file, glob: path }));
 }
 
-function missing(tree: Tree, { text, place }: Entry, path: string): InputError {
+function missing(tree: Tree, { text, place }: ListedSource, path: string): InputError {
   let folder = posix.dirname(path);
   let depth = 1;
   for (; folder.includes("/") && folder !== "/" && !tree.view.isFolder(tree.real(folder)); depth++)
@@ -140,5 +140,5 @@ function missing(tree: Tree, { text, place }: Entry, path: string): InputError {
   const relative = (file: string): string => file.slice(folder.length + 1);
   const near = nearest(relative(path), tree.filesUnder(folder, { depth }).map(relative));
   const advice = near ? `, did you mean '${tree.real(folder)}/${near}'?` : "; add the file or remove the entry";
-  return new InputError(`${place ? `${place}: ` : ""}no file '${text}'${advice}`);
+  return new InputError(`no file '${text}'`, { place, advice });
 }

@@ -67,8 +67,9 @@ function withFamilies(own: readonly Patch[], families: Map<string, Patch[]>): Pa
 }
 
 /** Puts the place of a description's target in front of a mistake that was found without one. */
+/** An error that names no place of its own gets that of the target in its description. */
 export function blamed({ file, key }: Patch, error: unknown): unknown {
-  return error instanceof InputError && !/^\/.*:\d+: /.test(error.message) ? file.error(key, error.message) : error;
+  return error instanceof InputError && error.place === undefined ? file.error(key, error) : error;
 }
 
 export function blaming<T>(patch: Patch, work: () => T): T {

@@ -42,6 +42,14 @@ export function fillReferences(text: string, resolve: (name: string, argument?: 
   );
 }
 
+/** The names in the references of one kind, such as `clc` for `{layer:clc}`, in all strings of a value. */
+export function referencesIn(value: unknown, kind: string): string[] {
+  if (typeof value === "object" && value !== null)
+    return Object.values(value).flatMap((each) => referencesIn(each, kind));
+  if (typeof value !== "string") return [];
+  return [...value.matchAll(placeholder)].flatMap(([, , name, argument]) => (name === kind && argument) || []);
+}
+
 /** The template that gives this text. */
 export function escapeBraces(text: string): string {
   return text.replace(/\{[A-Za-z_]\w*(:[^{}]+)?\}/g, "{$&}");

@@ -8,7 +8,7 @@ import { firstContact, millisecondsFor, type Patience, RemoteError, withRetries 
 import type { Access } from "./settings.ts";
 import type { Transport } from "./transport.ts";
 
-interface Request {
+interface HttpRequest {
   readonly method: "GET" | "HEAD" | "PUT";
   readonly path: string;
   readonly body?: Buffer;
@@ -83,11 +83,11 @@ export class HttpTransport implements Transport {
   }
 
   /** Undefined for a miss. */
-  #send(request: Request, patience = this.#patience): Promise<Buffer | undefined> {
+  #send(request: HttpRequest, patience = this.#patience): Promise<Buffer | undefined> {
     return this.#inTurn(() => withRetries(patience, () => this.#attempt(request, patience)));
   }
 
-  #attempt({ method, path, body, expected = 0 }: Request, patience: Patience): Promise<Buffer | undefined> {
+  #attempt({ method, path, body, expected = 0 }: HttpRequest, patience: Patience): Promise<Buffer | undefined> {
     const options = { method, agent: this.#agent, headers: this.#access.headers, signal: patience.signal };
     const request = this.#protocol.request(`${this.#base}/${path}`, options);
     const timer = setTimeout(
@@ -112,7 +112,7 @@ export class HttpTransport implements Transport {
 /** No redirect is followed, since the headers are for this server alone. */
 async function readReply(
   response: http.IncomingMessage,
-  method: Request["method"],
+  method: HttpRequest["method"],
   expected: number,
 ): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];

@@ -9,7 +9,7 @@ import { unvalidated, validate } from "../checks/validators.ts";
 import { judge, weigh, type Weighing } from "../checks/verdict.ts";
 import { readLibrary } from "../formats/library.ts";
 
-interface Request extends Weighing {
+interface CheckRequest extends Weighing {
   /** The library's name under the output folder. */
   name: string;
   expected: Expectations;
@@ -20,7 +20,7 @@ interface Request extends Weighing {
 
 /** A cache hit shows its warnings again. */
 export async function check([validator, requestFile, file, report]: readonly string[]): Promise<void> {
-  const request = JSON.parse(readFileSync(requestFile!, "utf8")) as Request;
+  const request = JSON.parse(readFileSync(requestFile!, "utf8")) as CheckRequest;
   const { name, expected, sources, isVerified } = request;
   const library = readLibrary(readFileSync(file!), name);
   // The validator was chosen for the expected format, and a command step may give another.
@@ -48,7 +48,7 @@ export async function check([validator, requestFile, file, report]: readonly str
   process.exitCode = 1;
 }
 
-function traced(findings: Finding[], sources: Request["sources"]): Finding[] {
+function traced(findings: Finding[], sources: CheckRequest["sources"]): Finding[] {
   const names = findings.flatMap(({ symbol }) => symbol ?? []);
   if (names.length === 0) return findings;
   const objects = sources.flatMap(({ source, object }) => {

@@ -5,7 +5,7 @@ import { statOrNothing } from "../disk/stamp.ts";
 
 export type EntryKind = "blobs" | "records";
 
-export interface Entry {
+export interface CacheEntry {
   readonly kind: EntryKind;
   readonly name: string;
   readonly path: string;
@@ -20,12 +20,12 @@ export function bytesOnDisk(size: number): number {
   return Math.ceil(size / block) * block;
 }
 
-export function totalBytes(entries: readonly Entry[]): number {
+export function totalBytes(entries: readonly CacheEntry[]): number {
   return entries.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
 /** Only files that a store would have named so: the folder may have been chosen by mistake. */
-export function entriesIn(root: string): Entry[] {
+export function entriesIn(root: string): CacheEntry[] {
   return (["blobs", "records"] as const).flatMap((kind) =>
     namesIn(`${root}/${kind}`).flatMap((shard) =>
       namesIn(`${root}/${kind}/${shard}`).flatMap((name) => {
@@ -38,7 +38,7 @@ export function entriesIn(root: string): Entry[] {
 }
 
 /** A hit reads a record but not the blobs that it names, so its use counts as theirs. */
-function lastMentions(entries: readonly Entry[]): Map<string, number> {
+function lastMentions(entries: readonly CacheEntry[]): Map<string, number> {
   const mentions = new Map(entries.filter(({ kind }) => kind === "blobs").map(({ name }) => [name, 0]));
   for (const { kind, path, usedAt } of entries) {
     if (kind !== "records") continue;
@@ -53,11 +53,11 @@ function lastMentions(entries: readonly Entry[]): Map<string, number> {
 }
 
 /** Gives the entries that remain: within `limit` bytes, unless some could not be removed. */
-export function evict(entries: readonly Entry[], limit: number): readonly Entry[] {
+export function evict(entries: readonly CacheEntry[], limit: number): readonly CacheEntry[] {
   let bytes = totalBytes(entries);
   if (bytes <= limit) return entries;
   const mentions = lastMentions(entries);
-  const lastUse = ({ name, usedAt }: Entry): number => Math.max(usedAt, mentions.get(name) ?? 0);
+  const lastUse = ({ name, usedAt }: CacheEntry): number => Math.max(usedAt, mentions.get(name) ?? 0);
   return entries
     .toSorted((a, b) => lastUse(a) - lastUse(b))
     .filter((entry) => {

@@ -9,7 +9,7 @@ import { partialPrefix, replaceFrom } from "../disk/write-file.ts";
 import { type Digest, digestOf, digestOfFile, digestOfOpenFile } from "../support/digest.ts";
 import { errorCode, errorMessage, InputError } from "../support/errors.ts";
 import { bytesOf } from "../support/size.ts";
-import { bytesOnDisk, entriesIn, type Entry, type EntryKind, evict, totalBytes } from "./eviction.ts";
+import { bytesOnDisk, type CacheEntry, entriesIn, type EntryKind, evict, totalBytes } from "./eviction.ts";
 
 /** Raise it when the meaning of any record changes: the older folder is then never read. */
 const layout = "v1";
@@ -25,7 +25,7 @@ const recountAfter = 24 * 60 * minute;
 const bytesBetweenTallies = 16 * 2 ** 20;
 
 /** Spares each build a walk through the whole folder. */
-interface Tally {
+interface SizeTally {
   readonly bytes: number;
   readonly countedAt: number;
 }
@@ -114,12 +114,12 @@ export class Store {
     this.prune(totalBytes(entries) > this.#limit || isRecent ? this.#limit * shareKept : this.#limit, entries);
   }
 
-  entries(): Entry[] {
+  entries(): CacheEntry[] {
     return entriesIn(this.root).filter(({ name }) => name !== tallyKey);
   }
 
   /** Gives the entries that remain. */
-  prune(limit: number, entries: readonly Entry[] = this.entries()): readonly Entry[] {
+  prune(limit: number, entries: readonly CacheEntry[] = this.entries()): readonly CacheEntry[] {
     sweep(this.#partials, partialPrefix);
     const kept = evict(entries, limit);
     if (entries.length > 0) this.#writeTally({ bytes: totalBytes(kept), countedAt: Date.now() });
@@ -127,15 +127,15 @@ export class Store {
   }
 
   /** Undefined if the store has not been counted. */
-  #tally(): Tally | undefined {
-    const before = this.readRecord<Tally>(tallyKey);
+  #tally(): SizeTally | undefined {
+    const before = this.readRecord<SizeTally>(tallyKey);
     const now = before && { ...before, bytes: before.bytes + this.#untallied };
     this.#untallied = 0;
     if (now && now.bytes !== before.bytes) this.#writeTally(now);
     return now;
   }
 
-  #writeTally(tally: Tally): void {
+  #writeTally(tally: SizeTally): void {
     this.#write("records", tallyKey, (partial) => writeFileSync(partial, sealed(tallyKey, tally)));
   }
 

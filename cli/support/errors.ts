@@ -10,10 +10,24 @@ export class ClcforgeError extends Error {
   }
 }
 
-/** Bad usage, description, input file or toolchain. */
+export interface InputErrorOptions extends ErrorOptions {
+  /** Where the mistake stands, as `FILE:LINE`. */
+  readonly place?: string;
+  /** The next step, which begins with its own punctuation, such as `; add the file`. */
+  readonly advice?: string;
+}
+
+/** Bad usage, description, input file or toolchain. Its message is the place, the problem and the advice. */
 export class InputError extends ClcforgeError {
-  constructor(message: string, options?: ErrorOptions) {
-    super(message, 2, options);
+  readonly problem: string;
+  readonly place: string | undefined;
+  readonly advice: string;
+
+  constructor(problem: string, { place, advice = "", ...options }: InputErrorOptions = {}) {
+    super(`${place === undefined ? "" : `${place}: `}${problem}${advice}`, 2, options);
+    this.problem = problem;
+    this.place = place;
+    this.advice = advice;
   }
 }
 

@@ -7,10 +7,12 @@ import { inheritedEnvironment } from "../support/run-program.ts";
 import type { Prober } from "./probe.ts";
 
 export interface ToolchainOptions {
-  /** A major version, or a prefix whose bin/ holds the tools. */
+  /** A major version, or a folder that holds the tools, in its bin/ or by itself. */
   readonly llvm?: string;
   readonly clang?: string;
   readonly llvmSpirv?: string;
+  /** By name, the path of any other tool of LLVM's that is to be taken from elsewhere. */
+  readonly tools?: Readonly<Record<string, string>>;
 }
 
 /** A place where a tool is `folder/NAME + suffix`. */
@@ -95,8 +97,13 @@ export function programFromOption(prober: Prober, option: string, value: string)
   return path;
 }
 
+/** The folder in which `--llvm PREFIX` has its tools. */
+export function toolFolderOf({ view }: Prober, prefix: string): string {
+  return view.isFolder(resolve(prefix, "bin")) ? resolve(prefix, "bin") : resolve(prefix);
+}
+
 async function findInPrefix(prober: Prober, tool: string, prefix: string): Promise<Installation | undefined> {
-  const folder = resolve(prefix, "bin");
+  const folder = toolFolderOf(prober, prefix);
   const [found] = prefix === "" ? [] : await findInstallations(prober, tool, [folder]);
   return found && prober.view.isFile(toolPath({ ...found, folder }, tool)) ? { ...found, folder } : found;
 }
@@ -116,7 +123,7 @@ async function findNamedPrefix(prober: Prober, prefix: string, needsClang: boole
   const own = needsClang ? await findInPrefix(prober, "clang", prefix) : undefined;
   if (own) return withTools(prober, own);
   // A clang that is there but does not work is not passed over.
-  const isBroken = needsClang && prober.view.list(resolve(prefix, "bin")).has("clang");
+  const isBroken = needsClang && prober.view.list(toolFolderOf(prober, prefix)).has("clang");
   const tools = isBroken ? undefined : await findInPrefix(prober, "llvm-link", prefix);
   if (!tools) {
     const lead = needsClang ? "clang" : "llvm-link";

@@ -4,6 +4,7 @@ import { inTemporaryFolder } from "../disk/temporary.ts";
 import { digestOf } from "../support/digest.ts";
 import { findInstallations, managedFolder, toolPath } from "./discover.ts";
 import type { Prober, Program } from "./probe.ts";
+import { oldestLlvmForValues } from "./versions.ts";
 
 export interface HostCompiler {
   /** Its fingerprint also covers the system's headers and libraries that the probe used. */
@@ -14,9 +15,6 @@ export interface HostCompiler {
 
 /** What `Shopping` calls it. */
 export const mpfrName = "MPFR";
-
-/** Older ones lack _Float16 on x86, and opaque pointers. */
-export const oldestLlvmForValues = 15;
 
 const probe = "#include <math.h>\n#include <mpfr.h>\nint main(void) { return !mpfr_get_version(); }\n";
 

@@ -6,6 +6,7 @@ import { shellLine } from "../support/shell-quote.ts";
 import { managedFolder } from "./discover.ts";
 import { mpfrName } from "./host-compiler.ts";
 import type { Prober } from "./probe.ts";
+import { newestLlvm } from "./versions.ts";
 
 export interface Shopping {
   /** The major versions of LLVM that would do, the best first; empty if none is missing. */
@@ -18,14 +19,11 @@ export interface Shopping {
   readonly programs: readonly string[];
 }
 
-export interface Recipe {
+export interface InstallPlan {
   readonly commands: readonly (readonly string[])[];
   /** What neither source has. */
   readonly unavailable: readonly string[];
 }
-
-/** No version above it is asked for. */
-export const newestLlvm = 23;
 
 const aptPackages: Readonly<Record<string, string>> = {
   python3: "python3",
@@ -53,7 +51,7 @@ async function aptCatalogue(prober: Prober): Promise<Set<string>> {
   return new Set(aptCache ? (await runProgram({ command, signal: prober.signal })).output.match(/^\S+/gm) : []);
 }
 
-export async function recipeFor(prober: Prober, wanted: Shopping): Promise<Recipe> {
+export async function installPlanFor(prober: Prober, wanted: Shopping): Promise<InstallPlan> {
   const catalogue = await aptCatalogue(prober);
   const conda = condaClients.find((name) => prober.onPath(name));
   const apt: string[] = [];

@@ -24,7 +24,7 @@ export interface Program {
   readonly usesToolchain?: boolean;
 }
 
-interface Answer<T> {
+interface Probed<T> {
   readonly value: T;
   /** The files whose change makes it worth asking again. Without them the answer is not kept. */
   readonly watched?: readonly string[];
@@ -49,7 +49,7 @@ export class Prober {
     this.signal = signal;
   }
 
-  cached<T>(question: readonly unknown[], ask: () => Promise<Answer<T>>): Promise<T> {
+  cached<T>(question: readonly unknown[], ask: () => Promise<Probed<T>>): Promise<T> {
     const key = digestOf(JSON.stringify(["probe", probeFormat, inheritedEnvironment().LD_LIBRARY_PATH, ...question]));
     if (!this.#asked.has(key)) this.#asked.set(key, this.#answer(key, ask));
     return this.#asked.get(key) as Promise<T>;
@@ -97,7 +97,7 @@ export class Prober {
   }
 
   /** The shared libraries of a program, as the dynamic loader finds them. */
-  #filesOf(path: string): Promise<Answer<string[]>> {
+  #filesOf(path: string): Promise<Probed<string[]>> {
     return this.cached(["libraries", path], async () => {
       // A static program ignores the variable, and only prints its version.
       const env = { LD_TRACE_LOADED_OBJECTS: "1" };
@@ -114,7 +114,7 @@ export class Prober {
     });
   }
 
-  async #answer<T>(key: Digest, ask: () => Promise<Answer<T>>): Promise<T> {
+  async #answer<T>(key: Digest, ask: () => Promise<Probed<T>>): Promise<T> {
     const kept = this.#store.readRecord<{ value: T; stamps: [string, Stamp][] }>(key);
     if (kept?.stamps.every(([path, stamp]) => this.view.stamp(path) === stamp)) return kept.value;
     const askedAt = Date.now();

@@ -53,6 +53,11 @@ export class Toolchain {
         : programFromOption(prober, "--clang", options.clang);
     // Refused even if no chosen target needs it: the user meant something by it.
     if (options.llvmSpirv !== undefined) programFromOption(prober, "--llvm-spirv", options.llvmSpirv);
+    for (const [name, path] of Object.entries(options.tools ?? {})) {
+      if (name === "clang" || name === translatorName) throw new InputError(`--tool: name ${name} with --${name}`);
+      if (!isLlvmTool(name)) throw new InputError(`--tool: '${name}' is no tool of LLVM's, such as opt or llvm-link`);
+      programFromOption(prober, `--tool ${name}`, path);
+    }
     return new Toolchain(prober, installation, options, clang, await prober.llvmVersion(clang));
   }
 
@@ -66,7 +71,8 @@ export class Toolchain {
       if (!path) throw new InputError(`'${name}' is not on the PATH`);
       return path;
     }
-    const path = toolPath(this.#installation, name);
+    const named = this.#options.tools?.[name];
+    const path = named ? programFromOption(this.prober, `--tool ${name}`, named) : toolPath(this.#installation, name);
     if (!this.prober.view.isFile(path)) throw new InputError(`'${path}' is missing from LLVM ${this.version.major}`);
     const version = await this.prober.llvmVersion(path);
     if (version.major !== this.version.major) {

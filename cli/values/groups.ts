@@ -1,5 +1,6 @@
 // Deals jobs into the groups that are compiled together. A group depends only on its own members, so an edit that
 // reaches one leaves the others cached.
+import { group } from "d3-array";
 import type { Job } from "./job.ts";
 
 /** Starting the tools costs as much as compiling a few dozen builtins, so small families share a group. */
@@ -12,10 +13,5 @@ function groupOf({ signature: { family, ruleName, rule, memory } }: Job): string
 
 /** By a name for people, each group's jobs. */
 export function groupsOf(jobs: readonly Job[]): Map<string, Job[]> {
-  const groups = new Map<string, Job[]>();
-  for (const job of jobs) {
-    const name = groupOf(job);
-    if (!groups.get(name)?.push(job)) groups.set(name, [job]);
-  }
-  return groups;
+  return group(jobs, groupOf);
 }

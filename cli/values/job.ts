@@ -1,9 +1,9 @@
 // A job is one signature with its inputs and what is right for it. harness/job.c reads the text that this writes.
+import { formatOf, type ScalarType, sizeOf, type ValueType } from "../opencl/types.ts";
 import { InputError } from "../support/errors.ts";
-import { type Context, Nodes } from "./rules/expression.ts";
+import { type Context, Nodes, nodeText } from "./rules/expression.ts";
 import { type Operand, type Result, type Signature, valuesOf } from "./rules/signature.ts";
 import type { ByType } from "./rules/table.ts";
-import { formatOf, type ScalarType, sizeOf } from "../opencl/types.ts";
 
 export type Subnormals = "flush" | "keep";
 
@@ -52,7 +52,7 @@ export function inputsFor(signature: Signature, { samples, seed, exhaustive }: S
   };
 }
 
-/** How many lanes it takes, roughly. */
+/** Roughly how many values the job judges. */
 export function workOf({ inputs }: Job): number {
   return inputs.kind === "sampled" ? inputs.edges + inputs.samples : inputs.kind === "given" ? 1 : 2 ** inputs.bits;
 }
@@ -66,7 +66,7 @@ export function boundOf(signature: Signature, { rule, type }: Result): number {
   return rule.tolerance ? 1 : own(ulp) + own(ulpPerLane) * valuesOf(signature)[0]!.type.lanes;
 }
 
-/** Those of floating-point formats are of the narrower of the result and x. */
+/** The names that a rule's expressions may use. `eps`, `normal` and `tiny` belong to the narrower of the result and x. */
 function constantsOf(type: ScalarType, x: ScalarType): Record<string, string> {
   const { fraction, maxExponent } = formatOf(
     type.kind !== "floating" || (x.kind === "floating" && x.bits < type.bits) ? x : type,
@@ -76,9 +76,14 @@ function constantsOf(type: ScalarType, x: ScalarType): Record<string, string> {
       ? `0x${(2n ** BigInt(fraction + 1) - 1n).toString(16)}p${maxExponent - fraction}`
       : String(2n ** BigInt(type.bits - (type.kind === "signed" ? 1 : 0)) - 1n);
   return {
-    ...{ inf: "inf", nan: "nan", bits: String(type.bits), most },
+    inf: "inf",
+    nan: "nan",
+    bits: String(type.bits),
+    most,
     least: { floating: `-${most}`, signed: String(-(2n ** BigInt(type.bits - 1))), unsigned: "0" }[type.kind],
-    ...{ eps: `0x1p-${fraction}`, normal: `0x1p${1 - maxExponent}`, tiny: `0x1p${1 - maxExponent - fraction}` },
+    eps: `0x1p-${fraction}`,
+    normal: `0x1p${1 - maxExponent}`,
+    tiny: `0x1p${1 - maxExponent - fraction}`,
     fromFloatToInteger: x.kind === "floating" && type.kind !== "floating" ? "1" : "0",
   };
 }
@@ -87,22 +92,64 @@ const kinds = ["signed", "unsigned", "floating"];
 const roundings = ["rte", "rtz", "rtp", "rtn"];
 const roundingFunctions = { rte: "rint", rtz: "trunc", rtp: "ceil", rtn: "floor" };
 const [screenByDouble, screenByLongDouble, screenByMpfr] = [0, 1, 2];
-const returnedSlot = 3;
+/** A call has a slot for each of at most three parameters, and this one for the value that it returns. */
+export const returnedSlot = 3;
 /** Enough for the cancellation in any reference; each step is rounded to odd. */
 const judgePrecision = 320;
 
-/** What is in memory lies no better aligned than it must, between bytes that a store must leave alone. */
-export function operandWords({ type, role, position }: Operand, { memory }: Signature): number[] {
+/** Where the calls of a batch have one argument or result: an `Operand` of harness/operand.h, and its slot. */
+export interface OperandLayout {
+  readonly type: ValueType;
+  /** The bytes from one call's slot to the next. */
+  readonly stride: number;
+  /** The bytes from a slot's start to the value. */
+  readonly skew: number;
+  /** For an offset, the number that it stays below. Otherwise 0. */
+  readonly limit: number;
+  /** The parameter that it is, or `returnedSlot`. */
+  readonly position: number;
+}
+
+/** A value in memory is aligned no better than it must be, and lies between bytes that a store must leave alone. */
+export function layoutOf({ type, role, position = returnedSlot }: Operand, { memory }: Signature): OperandLayout {
   const skew = role === "memory" ? memory!.alignment : 0;
   const stride = role === "memory" ? memory!.step + 2 * skew : sizeOf(type);
+  return { type, stride, skew, limit: role === "offset" ? offsetLimit : 0, position };
+}
+
+export const kindNumber = ({ kind }: ScalarType): number => kinds.indexOf(kind);
+
+function layoutWords({ type, stride, skew, limit, position }: OperandLayout): number[] {
+  return [kindNumber(type), type.bits, type.lanes, stride, skew, limit, position];
+}
+
+/** What one result is held to: a `Check` of harness/job.h. */
+export interface Check {
+  readonly layout: OperandLayout;
+  readonly isGuarded: boolean;
+  /** These five are numbers of nodes, or 0 for none. */
+  readonly reference: number;
+  readonly alternative: number;
+  readonly defined: number;
+  readonly prescribed: number;
+  readonly tolerance: number;
+  readonly bound: number;
+  readonly rounding: number;
+  readonly hasSignedZero: boolean;
+  readonly modulus: number;
+}
+
+function checkWords(check: Check): number[] {
+  const { layout, isGuarded, reference, alternative, defined, prescribed, tolerance, bound, rounding } = check;
+  const nodes = [reference, alternative, defined, prescribed, tolerance];
   return [
-    kinds.indexOf(type.kind),
-    type.bits,
-    type.lanes,
-    stride,
-    skew,
-    role === "offset" ? offsetLimit : 0,
-    position ?? returnedSlot,
+    ...layoutWords(layout),
+    Number(isGuarded),
+    ...nodes,
+    bound,
+    rounding,
+    Number(check.hasSignedZero),
+    check.modulus,
   ];
 }
 
@@ -116,7 +163,7 @@ function screenFor(signature: Signature): number {
   return widest === 64 ? screenByLongDouble : screenByDouble;
 }
 
-export function checkWords({ signature, subnormals }: Job, result: Result, nodes: Nodes): (number | string)[] {
+export function checkOf({ signature, subnormals }: Job, result: Result, nodes: Nodes): Check {
   const { rule, type } = result;
   const values = valuesOf(signature);
   const x = values[0]!.type;
@@ -133,15 +180,19 @@ export function checkWords({ signature, subnormals }: Job, result: Result, nodes
       ? `isnan(${ifFlushing}) ? (${reference}) : (${ifFlushing})`
       : rule.alternative;
   if (reference === undefined) throw new InputError("a result has no 'reference'");
-  return [
-    ...operandWords(result, signature),
-    Number(result.role === "memory"),
-    ...[reference, alternative, rule.defined, rule.exact, rule.tolerance].map((text) => nodes.add(text, context)),
-    boundOf(signature, result),
-    roundings.indexOf((isFloating && signature.rounding) || "rte"),
-    Number(rule.signedZero ?? rule.tolerance === undefined),
-    rule.modulus ?? 0,
-  ];
+  return {
+    layout: layoutOf(result, signature),
+    isGuarded: result.role === "memory",
+    reference: nodes.add(reference, context),
+    alternative: nodes.add(alternative, context),
+    defined: nodes.add(rule.defined, context),
+    prescribed: nodes.add(rule.exact, context),
+    tolerance: nodes.add(rule.tolerance, context),
+    bound: boundOf(signature, result),
+    rounding: roundings.indexOf((isFloating && signature.rounding) || "rte"),
+    hasSignedZero: rule.signedZero ?? rule.tolerance === undefined,
+    modulus: rule.modulus ?? 0,
+  };
 }
 
 export function mayFlush({ signature, subnormals }: Job): boolean {
@@ -154,17 +205,28 @@ export function jobText(job: Job, entry: string, part: Part = { index: 0, count:
   const nodes = new Nodes();
   let checks;
   try {
-    checks = signature.results.flatMap((result) => checkWords(job, result, nodes));
+    checks = signature.results.flatMap((result) => checkWords(checkOf(job, result, nodes)));
   } catch (error) {
     throw error instanceof InputError ? new InputError(`values: ${signature.text}: ${error.message}`) : error;
   }
-  const mode = inputs.kind === "exhaustive" ? 2 : Number(nodes.lines.some((line) => line.startsWith("at ")));
+  const mode = inputs.kind === "exhaustive" ? 2 : Number(nodes.readsOtherLanes);
   const words = [
-    ...[entry, signature.arguments.length, ...signature.arguments.flatMap((each) => operandWords(each, signature))],
+    ...[
+      entry,
+      signature.arguments.length,
+      ...signature.arguments.flatMap((each) => layoutWords(layoutOf(each, signature))),
+    ],
     ...[mode, ...(inputs.kind === "sampled" ? [inputs.seed, inputs.edges, inputs.samples] : [0, 1, 0])],
     ...[part.index, part.count, ...(inputs.kind === "given" ? [1, ...inputs.arguments.flat()] : [0])],
     ...[Number(signature.rule.for === "bits"), Number(mayFlush(job))],
-    ...[screenFor(signature), judgePrecision, nodes.lines.length, ...nodes.lines, signature.results.length, ...checks],
+    ...[
+      screenFor(signature),
+      judgePrecision,
+      nodes.all.length,
+      ...nodes.all.map(nodeText),
+      signature.results.length,
+      ...checks,
+    ],
   ];
   return `${words.join(" ")}\n`;
 }

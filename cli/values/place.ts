@@ -3,8 +3,8 @@
 import type { Action } from "../engine/action.ts";
 import type { LibraryFile } from "../formats/library.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
-import type { Functions } from "./rules/functions.ts";
 import type { Job } from "./job.ts";
+import type { Functions } from "./rules/functions.ts";
 import type { Rules } from "./rules/table.ts";
 import type { Tally } from "./tally.ts";
 
@@ -27,7 +27,7 @@ export interface Workbench {
 /** The tool that runs builtins on a device. Drivers reserve vast address space, and it watches for hangs itself. */
 export const deviceToolName = "device";
 
-export interface Subject {
+export interface TestSubject {
   /** The file as it was given, and its staged path. */
   readonly original: { readonly file: LibraryFile; readonly path: string };
   /** The same as bitcode: SPIR-V has been translated, except for a consumer, which takes it as it is. */
@@ -36,7 +36,7 @@ export interface Subject {
   readonly constants: Readonly<Record<string, number>>;
 }
 
-export type Outcome =
+export type JobOutcome =
   | { readonly notRun: string }
   | {
       readonly tally: Tally;
@@ -60,5 +60,5 @@ export interface Place {
   /** Why it cannot run this library, and what would work. */
   refusal?(file: LibraryFile): string | undefined;
   /** One outcome for each job, in order. */
-  run(bench: Workbench, subject: Subject, jobs: readonly Job[]): Promise<Outcome[]>;
+  run(bench: Workbench, subject: TestSubject, jobs: readonly Job[]): Promise<JobOutcome[]>;
 }

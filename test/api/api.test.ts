@@ -65,7 +65,8 @@ test("every option is validated, also where an earlier answer could be repeated"
       () => clcforge.inspect("build/clspv.bc", { filters: [] }),
       () => clcforge.diff("build/clspv.bc"),
       () => clcforge.pruneCache({ maxsize: 0 }),
-      () => clcforge.listTargets({ ...options, jobs: 1, json: true, llvm: 19 }).then(() => "taken"),
+      () => clcforge.build({ ...options, json: true }),
+      () => clcforge.listTargets({ ...options, jobs: 1, llvm: 19 }).then(() => "taken"),
     ];
     const said = [];
     for (const call of refusals) said.push(await (async () => call())().catch((error) => error instanceof clcforge.InputError && error.message));
@@ -80,6 +81,7 @@ test("every option is validated, also where an earlier answer could be repeated"
     "unknown option 'filters', did you mean 'filter'?",
     "second: expected a path",
     "unknown option 'maxsize', did you mean 'maxSize'?",
+    expect.stringContaining("unknown option 'json'"),
     "taken",
   ]);
 });

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { api, checkout, type Files } from "../faults/project.ts";
 import { llvmPrefix, llvmTool } from "../support/llvm.ts";
 import { compareRunners } from "../support/runners.ts";
-import { scratch } from "../support/scratch.ts";
+import { scratch, seededCache } from "../support/scratch.ts";
 
 const preambleLines = fc.subarray(
   [
@@ -82,7 +82,7 @@ function filesOf({
 }
 
 test("every route gives the same objects, and a library that computes the same", async () => {
-  const cacheDir = scratch();
+  const cacheDir = seededCache();
   let precompiled = 0;
   const property = fc.asyncProperty(projects, async (project) => {
     const options = { source: join(await checkout(filesOf(project)), "tree"), llvm: llvmPrefix, jobs: 1 };

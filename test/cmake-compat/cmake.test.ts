@@ -1,24 +1,24 @@
-import { execa } from "execa";
 import {
   chmodSync,
   cpSync,
   existsSync,
   readFileSync,
-  readlinkSync,
+  realpathSync,
   renameSync,
   rmSync,
   statSync,
   symlinkSync,
 } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { awkward, description, listing, manifestOf, project } from "../delivery/project.ts";
 import { repository } from "../support/cli.ts";
 import { llvmPrefix, llvmTool, translator } from "../support/llvm.ts";
-import { scratch, writeFiles } from "../support/scratch.ts";
+import { scratch, seededCache, writeFiles } from "../support/scratch.ts";
 
 const compat = join(repository, "cmake-compat");
-const cache = scratch();
+const cache = seededCache();
 const cmake = (args: string[], env = {}) => execa("cmake", args, { env: { CLCFORGE_CACHE_DIR: cache, ...env } });
 const generators = ["Ninja", "Unix Makefiles"];
 
@@ -160,8 +160,7 @@ describe("the drop-in project", () => {
         LLVM_TOOL_opt: join(tools, "my-opt"),
       });
       expect(["clang", "target", "define"].map(options)).toEqual([[join(tools, "my-clang")], ["clspv"], []]);
-      const linked = ["opt", "llvm-link"].map((name) => readlinkSync(join(options("llvm")[0], "bin", name)));
-      expect(linked).toEqual([join(tools, "my-opt"), llvmTool("llvm-link")]);
+      expect(["llvm", "tool"].map(options)).toEqual([[realpathSync(llvmPrefix)], [`opt=${join(tools, "my-opt")}`]]);
       const newer = { "cmake/More.cmake": "set(LIBCLC_TARGET ${LLVM_RUNTIMES_TARGET})" };
       expect((await configured(triples, newer)).options("target")).toEqual(["clspv64"]);
     });

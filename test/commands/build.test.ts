@@ -1,14 +1,14 @@
-import { execa } from "execa";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { built, clcforge, clcforgePath } from "../support/cli.ts";
 import { llvmMajor, llvmPrefix } from "../support/llvm.ts";
 import { buildOf, builtin, project, projectWith, tryBuild } from "../support/project.ts";
-import { scratch, writeFiles } from "../support/scratch.ts";
+import { scratch, seededCache, writeFiles } from "../support/scratch.ts";
 
-const cold = () => ["--cache-dir", scratch()];
+const cold = () => ["--cache-dir", seededCache()];
 
 test("--json gives the counts, and each output's path and SHA-256", async () => {
   const { actions, outputs, out, stderr } = await buildOf(project(), ...cold());

@@ -5,10 +5,10 @@ import { expect, test } from "vitest";
 import { api } from "../faults/project.ts";
 import { clcforge } from "../support/cli.ts";
 import { llvmPrefix } from "../support/llvm.ts";
-import { scratch, writeFiles } from "../support/scratch.ts";
+import { scratch, seededCache, writeFiles } from "../support/scratch.ts";
 import { listing, manifestOf, manifestPath } from "./project.ts";
 
-const cacheDir = scratch();
+const cacheDir = seededCache();
 const target = (more = {}) => ({ triple: "spir--", sources: { files: ["lib/*.cl"] }, ...more });
 const describe = (targets: object, more = {}) => ({
   "clcforge.json": JSON.stringify({ version: 1, targets, ...more }),
@@ -46,7 +46,7 @@ test("what the project no longer makes leaves the folder, and what it was not as
 test("another project's files stay, as do those of no known owner and those that somebody changed", async () => {
   const [mine, theirs, out] = [project({ a: target(), b: target() }), project({ c: target(), d: target() }), scratch()];
   await build(theirs, out);
-  await build(mine, out, { targets: ["a"], cacheDir: scratch() });
+  await build(mine, out, { targets: ["a"], cacheDir: seededCache() });
   await build(mine, out, { targets: ["b"] });
   writeFiles(out, { "b.bc": "edited" });
   writeFiles(mine, describe({ e: target() }));
@@ -57,7 +57,7 @@ test("another project's files stay, as do those of no known owner and those that
 
 test.each([
   ["no name", {}, {}],
-  ["no name, and another cache", {}, { cacheDir: scratch() }],
+  ["no name, and another cache", {}, { cacheDir: seededCache() }],
   ["the same name", { name: "acme" }, {}],
 ])("a tree with the same description and %s leaves the other's library alone", async (_, more, options) => {
   const targets = { "{n}": target({ matrix: { n: [{ files: "*.cl" }] }, sources: { files: ["{n}.cl"] } }) };
@@ -69,7 +69,7 @@ test.each([
 
 test("a project with a name knows its files with a new cache, and after a move", async () => {
   const [root, moved, out] = [project({ old: target() }, { name: "acme" }), join(scratch(), "moved"), scratch()];
-  await build(root, out, { cacheDir: scratch() });
+  await build(root, out, { cacheDir: seededCache() });
   writeFiles(root, describe({ newer: target() }, { name: "acme" }));
   await build(root, out);
   renameSync(root, moved);
@@ -93,7 +93,7 @@ test.each([
   await build(root, out);
   const sound = readFileSync(manifestPath(out), "utf8");
   writeFiles(root, breakage);
-  await expect(build(root, out, { targets: ["t"], cacheDir: scratch() })).rejects.toThrow();
+  await expect(build(root, out, { targets: ["t"], cacheDir: seededCache() })).rejects.toThrow();
   await expect(install(out)).rejects.toThrow("the last build of 't' failed");
   expect((await install(out, ["other"])).files).toHaveLength(1);
   writeFiles(root, { ...describe(targets), "lib/f.cl": "int f(void) { return 1; }\n" });

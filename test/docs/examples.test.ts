@@ -1,13 +1,13 @@
 // Runs the manual's examples, and holds it to --help. `libclc` in them is a tree of stubs with libclc's targets.
-import { blocksOf, docs, pages, pagesForAnyTree, runExamples, textOf } from "./shell-examples.ts";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { transform } from "esbuild";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { clcforge, clcforgePath, repository } from "../support/cli.ts";
-import { scratch } from "../support/scratch.ts";
+import { scratch, seededCache } from "../support/scratch.ts";
 import { clspvFamilies, mesaFamilies, stubsOf } from "../support/stubs.ts";
+import { blocksOf, docs, pages, pagesForAnyTree, runExamples, textOf } from "./shell-examples.ts";
 
 const target = (family: string, triple: string, short: string) => ({
   extends: ["opencl", family],
@@ -25,7 +25,7 @@ const smallLibclc = {
     "spirv64-mesa3d-": target("spirv", "spir64--", "spirv64"),
   },
 };
-const cache = scratch();
+const cache = seededCache();
 
 function workplace() {
   const cwd = scratch({

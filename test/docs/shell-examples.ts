@@ -59,7 +59,11 @@ export async function runExamples(page: string, { cwd, env, replacing = {} }: Pl
       // A wrong value is a result, and real libraries have some.
       const mayFindFault =
         /^clcforge (test|run) /.test(command) && !command.includes("--baseline") && !shown.join().includes(" 0 failed");
-      expect(mayFindFault ? [0, 1] : [0], `${command}\n${all}`).toContain(exitCode);
+      // An internal error exits with 1 too, so the output must show the wrong value.
+      const saved = /> (\S+)$/.exec(command)?.[1];
+      const output = saved ? readFileSync(join(cwd, saved), "utf8") : all;
+      const foundFault = mayFindFault && / [1-9]\d* failed, |: wrong$|"fail": [1-9]/m.test(output);
+      expect(exitCode, `${command}\n${all}`).toBe(foundFault ? 1 : 0);
       for (const piece of shown.flatMap((line) => line.split("…"))) expect(all, command).toContain(replaced(piece));
     }
   }

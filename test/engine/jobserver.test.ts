@@ -1,13 +1,13 @@
+import { closeSync, constants, existsSync, openSync, readFileSync, readSync, writeSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
 import { execa } from "execa";
 import fc from "fast-check";
-import { closeSync, constants, existsSync, openSync, readFileSync, readSync, writeSync } from "node:fs";
-import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { addressIn } from "../../cli/support/jobserver.ts";
 import { built, clcforgePath, repository } from "../support/cli.ts";
 import { llvmPrefix } from "../support/llvm.ts";
-import { scratch } from "../support/scratch.ts";
+import { scratch, seededCache } from "../support/scratch.ts";
 
 /** Four generators. Each waits until `together` of them have started, and notes how many run beside it. */
 function generators(together: number) {
@@ -51,7 +51,7 @@ test.each(["", "xy"])("a fifo with the tokens '%s' allows one job more, and gets
 
 test("an interrupted build stops waiting, and gives its tokens back", async () => {
   const [{ args, state }, { env, left }] = [generators(9), await fifoWith("x")];
-  const command = [clcforgePath, "build", ...args, "-o", scratch(), "--cache-dir", scratch()];
+  const command = [clcforgePath, "build", ...args, "-o", scratch(), "--cache-dir", seededCache()];
   const child = execa(process.execPath, command, { env, reject: false });
   const started = () => ["a", "b", "c", "d"].filter((name) => existsSync(join(state, "started", name)));
   await vi.waitUntil(() => started().length === 2, { timeout: 60_000 });

@@ -4,11 +4,11 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as Api from "../../cli/index.ts";
-import { repository } from "../support/cli.ts";
+import { api } from "../support/cli.ts";
 import { llvmPrefix } from "../support/llvm.ts";
-import { scratch, writeFiles } from "../support/scratch.ts";
+import { scratch, seededCache, writeFiles } from "../support/scratch.ts";
 
-export const api: typeof Api = await import(join(repository, "dist/index.js"));
+export { api };
 
 /** By path: a file's text, or a link's target. */
 export type Files = Record<string, string | { link: string }>;
@@ -96,6 +96,7 @@ const probedCaches = new Map<string | undefined, string>();
 
 /** A cache that knows the toolchain's fingerprints, which are slow to take, and nothing of any project. */
 export async function emptyCache(llvm: string | undefined) {
+  if (llvm === llvmPrefix) return seededCache();
   if (!probedCaches.has(llvm)) {
     const targets = {
       other: { triple: "spir--", sources: { files: ["other.cl"] }, flags: { clang: ["-cl-no-stdinc"] } },

@@ -1,8 +1,8 @@
 // Calls functions of this program by name, on buffers that touch a page which faults.
 //
-// Standard input holds calls: a line "FUNCTION COUNT SIDE SIZE SIZE SIZE SIZE", then the bytes of the four buffers. SIDE
-// is 'e' if they are to end at the faulting page and 's' if they are to start after it. Standard output gets the buffers
-// as the call left them, and standard error the name of each function before it is called.
+// Standard input holds calls: a line "FUNCTION COUNT SIDE SIZE SIZE SIZE SIZE", then the bytes of the four buffers.
+// SIDE is 'e' if they are to end at the faulting page and 's' if they are to start after it. Standard output gets the
+// buffers as the call left them, and standard error the name of each function before it is called.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <err.h>

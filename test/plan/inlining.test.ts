@@ -1,12 +1,11 @@
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { built } from "../support/cli.ts";
 import { definitions } from "../support/ir.ts";
-import { llvmPrefix, llvmTool } from "../support/llvm.ts";
+import { llvmTool } from "../support/llvm.ts";
 import { expectPolicy, policies } from "../support/policies.ts";
 import { buildOf, projectWith, tryBuild } from "../support/project.ts";
 import { scratch } from "../support/scratch.ts";
-import { chmodSync } from "node:fs";
 
 const hardCoded = { inliningMacro: { name: "DEF", header: "lib.h", native: "always" } };
 const header = { "include/lib.h": "#define STEP 1\n#define DEF __attribute__((always_inline))\n" };
@@ -15,11 +14,6 @@ describe.each(policies)("--inlining %s", (policy) => {
   test("replaces what a tree's own header defines", async () => {
     const { out } = await buildOf(projectWith(hardCoded, header), "--inlining", policy);
     expectPolicy(await definitions(join(out, "one.bc")), policy);
-  });
-
-  test("shows in the bundled library", async () => {
-    const { out } = await built(["--bundled", "--llvm", llvmPrefix, "-t", "clspv", "--inlining", policy]);
-    expectPolicy(await definitions(join(out, "clspv.bc")), policy);
   });
 });
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { definitions, disassemble } from "../support/ir.ts";
 import { buildOf, builtin, projectWith } from "../support/project.ts";
-import { scratch, writeFiles } from "../support/scratch.ts";
+import { seededCache, writeFiles } from "../support/scratch.ts";
 
 // a and b need each other, c needs a and the inner layer, and d stands alone.
 const files = {
@@ -48,7 +48,7 @@ test("an edit redoes the pieces that it reaches, and ends as a cold build does",
   const { out, pieces } = await optimised();
   expect(pieces).toEqual(["a", "b", "c"]);
   expect(await disassemble(join(out, "one.bc"))).toContain("ret i32 23111");
-  const cold = await buildOf(folder, "--incremental", "--cache-dir", scratch());
+  const cold = await buildOf(folder, "--incremental", "--cache-dir", seededCache());
   expect(readFileSync(join(out, "one.bc"))).toEqual(readFileSync(join(cold.out, "one.bc")));
 });
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -23,9 +24,9 @@ function libraries(description: object | string, { major = 19, targets = [] as s
   );
 }
 
-test("the published JSON Schema is the schema", async () => {
+test("the build writes the JSON Schema of descriptions", async () => {
   const schema = JSON.stringify(z.toJSONSchema(descriptionSchema, { reused: "ref", target: "draft-7" }), null, 2);
-  await expect(`${schema}\n`).toMatchFileSnapshot(join(repository, "targets/schema/clcforge.schema.json"));
+  expect(readFileSync(join(repository, "targets/schema/clcforge.schema.json"), "utf8")).toBe(`${schema}\n`);
 });
 
 describe("settings", () => {

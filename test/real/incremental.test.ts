@@ -36,7 +36,9 @@ test("whole and in pieces, every signature has the same verdict, errors and wors
   expect(whole.signatures.filter(({ verdict }) => verdict === "pass").length).toBeGreaterThan(4000);
   // A conversion that is out of range is undefined, so what comes of it may change with the optimiser's view.
   const telling = ({ signatures }) =>
-    signatures.map((each) => (each.verdict === "fail" ? [each.signature, each.verdict] : each));
+    signatures.map((each) => (each.family.startsWith("convert_") && each.verdict === "fail" ? each.signature : each));
+  // Wrong math must be wrong in the same way too, so there has to be some to compare.
+  expect(telling(whole).filter(({ verdict }) => verdict === "fail").length).toBeGreaterThan(10);
   expect(telling(pieces)).toEqual(telling(whole));
   expect(pieces.interfaces).toEqual(whole.interfaces);
 });

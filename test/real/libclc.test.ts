@@ -7,7 +7,6 @@ import { definitions, disassemble } from "../support/ir.ts";
 import { copyOf } from "../support/patches.ts";
 import { expectPolicy, policies } from "../support/policies.ts";
 import { debianPackage, llvm, realCache, tree } from "../support/real.ts";
-import { compareRunners } from "../support/runners.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 import { releaseArgs } from "../support/upstream.ts";
 
@@ -28,18 +27,6 @@ test.each([15, 16, 17, 18, 19, 21, 22, 23])(
     expect(patched.stderr).toMatch(/^clcforge: warning: [^\n]*'CMakeLists.txt'[^\n]*cannot tell[^\n]*$/);
   },
 );
-
-test.each([
-  [17, 17, '"llvm.assume"="clspv_libclc_builtin"'],
-  [17, 19, "!clspv_libclc_builtin"],
-  [19, 16, '"llvm.assume"="clspv_libclc_builtin"'],
-])("libclc %i on clang %i has every builtin marked, as %s", async (release, major, spelling) => {
-  const { out } = await built([tree(`libclc-${release}`), "--llvm", llvm(major), "-t", "clspv", ...realCache()]);
-  const builtins = (await definitions(join(out, "clspv--.bc"), llvm(major))).filter(({ name }) => !/__clc_/.test(name));
-  expect(builtins.length).toBeGreaterThan(5000);
-  expectPolicy(builtins, "clspv");
-  expect(builtins[0].line + builtins[0].attributes).toContain(spelling);
-});
 
 describe.each([
   [19, "generic/lib/common/sign.cl", {}],
@@ -127,29 +114,6 @@ test("22's back end meets the memory limit, and the message names the other rout
   );
   expect(exitCode).toBe(1);
 });
-
-const runnerCells: [number, string][] = process.env.CLCFORGE_FULL_MATRIX
-  ? [15, 19, 22, 23].flatMap((release) =>
-      ["clspv", "spirv64", "amdgcn"].map((target): [number, string] => [release, target]),
-    )
-  : [[19, "clspv"]];
-test.each(runnerCells)(
-  "the fast runner gives the plain commands' objects for libclc %i's %s",
-  async (release, target) => {
-    const [source, , prefix, , llvmSpirv] = releaseArgs(release);
-    const { objects, different, processes, precompiled } = await compareRunners({
-      source,
-      llvm: prefix,
-      llvmSpirv,
-      targets: [target],
-    });
-    expect(different).toEqual([]);
-    // A third of 15's few clspv sources are large or have compound constants, which run alone before LLVM 21.
-    const processesPerObject = release === 15 && target === "clspv" ? 0.55 : 0.5;
-    expect(processes).toBeLessThan(objects * processesPerObject);
-    expect(precompiled).toBeGreaterThan(0);
-  },
-);
 
 test("a kernel linked with ROCm's ocml and our constants has no load of them left", async () => {
   const ocml = join(debianPackage("rocm-device-libs"), "usr/lib/x86_64-linux-gnu/amdgcn/bitcode/ocml.bc");

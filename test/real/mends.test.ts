@@ -4,6 +4,7 @@ import { manifestOf } from "../delivery/project.ts";
 import { built, clcforge } from "../support/cli.ts";
 import { copyOf, replacing, trim } from "../support/patches.ts";
 import { llvm, realCache } from "../support/real.ts";
+import { writeFiles } from "../support/scratch.ts";
 import { releaseArgs } from "../support/upstream.ts";
 import { tested } from "../support/values.ts";
 
@@ -65,8 +66,9 @@ describe("a patched tree", () => {
   test("23 without its extension and without the other mends has a call cycle, which fails the build", async () => {
     const source = copyOf(23);
     replacing("cmake/modules/AddLibclc.cmake", /(-mllvm )?--spirv-ext=\+SPV_KHR_fma/g, "")(source);
-    replacing("clc/lib/generic/math/clc_mad.inc", "FP_CONTRACT ON", "FP_CONTRACT DEFAULT")(source);
-    const args = [...releaseArgs(23, source), ...realCache(), "-t", "spirv64", "--only", "fma"];
+    const everyTarget = { mends: { mad: null } };
+    writeFiles(source, { "clcforge.json": JSON.stringify({ version: 1, extends: "libclc-23", everyTarget }) });
+    const args = [...releaseArgs(23, source), ...realCache(), "-t", "spirv64", "--only", "fma", "--from-cmake"];
     const { exitCode, stderr } = await clcforge(["build", ...args]);
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining("'fma(float, float, float)' calls itself")]);
   });

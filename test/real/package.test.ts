@@ -1,29 +1,15 @@
-// clcforge as it reaches a user, away from this checkout: by the example workflow's tarball, and from a git URL.
-import { execa } from "execa";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+// clcforge as it reaches a user, away from this checkout: by the example workflow's tarball, and built offline.
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { repository } from "../support/cli.ts";
 import { realCache, tree } from "../support/real.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
-import { releaseArgs } from "../support/upstream.ts";
+import { checkOut, expectToBuild, run } from "./packaged.ts";
 
 const workflowPath = join(repository, "examples/ci/libclc.yml");
 const workflow = parse(readFileSync(workflowPath, "utf8"));
-// Under `npm run`, npm's variables would point the inner npm at this checkout.
-const cleanEnv = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache|userconfig))/.test(name)),
-);
-const run = (cwd: string, command: string[], env = {}) =>
-  execa(command[0], command.slice(1), { cwd, env: { ...cleanEnv, ...env }, extendEnv: false });
-
-/** The working files, as a fresh clone would have them. */
-async function checkOut(folder: string) {
-  const { stdout } = await run(repository, ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  for (const name of stdout.split("\0").filter((name) => name && existsSync(join(repository, name))))
-    cpSync(join(repository, name), join(folder, name));
-}
 
 const artifacts = new Map<string, string>();
 
@@ -44,18 +30,6 @@ async function runJob(name: string, matrix: Record<string, string> = {}) {
     else if (uses.startsWith("actions/cache")) await run(cwd, ["ln", "-s", realCache()[1], inputs.path]);
   }
   return { cwd, outputs: readFileSync(outputs, "utf8") };
-}
-
-async function expectToBuild(command: string[]) {
-  const cwd = scratch();
-  await run(cwd, [...command, "build", "--bundled", "-t", "clspv", "-o", "bundled", ...realCache()]);
-  await run(cwd, [...command, "install", ...releaseArgs(22), "-t", "clspv", "--prefix", "usr", ...realCache()]);
-  for (const file of ["bundled/clspv.bc", "usr/share/clc/clspv--.bc"])
-    expect(readFileSync(join(cwd, file)).subarray(0, 2).toString()).toBe("BC");
-  const described = await run(cwd, [...command, "describe", ...releaseArgs(22), "-t", "clspv", ...realCache()]);
-  expect(JSON.parse(described.stdout).extends).toBe("libclc-22");
-  const tested = await run(cwd, [...command, "test", "bundled/clspv.bc", "--filter", "fma(float, *", ...realCache()]);
-  expect(tested.stdout).toContain("1 passed, 0 failed");
 }
 
 test("actionlint passes the example workflow", () => run(repository, ["actionlint", workflowPath]));
@@ -115,14 +89,4 @@ test("builds from vendored packages with no registry, as the manual says", async
   for (const line of building) await run(clone, ["sh", "-c", line]);
   expect(readdirSync(clone)).toContainEqual(expect.stringMatching(/^clcforge-.*\.tgz$/));
   await run(clone, [process.execPath, "dist/clcforge.js", "targets", "--bundled"]);
-});
-
-test("installs globally from a git URL", async () => {
-  const [clone, prefix] = [scratch(), scratch()];
-  await checkOut(clone);
-  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
-  for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "test"]])
-    await run(clone, ["git", ...args]);
-  await run(scratch(), ["npm", "install", "--global", "--prefix", prefix, `git+file://${clone}`]);
-  await expectToBuild([join(prefix, "bin/clcforge")]);
 });

@@ -18,6 +18,7 @@ const triples = [
   "nvptx64-nvidia-cuda",
 ];
 const sample: Cell[] = [
+  [15, "amdgcn--amdhsa"],
   [19, "spirv64-mesa3d-"],
   [22, "clspv--"],
   [23, "spirv32-unknown-vulkan"],

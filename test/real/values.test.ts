@@ -1,9 +1,10 @@
 // The value tests on Debian's builds of libclc: known wrong values are found, and mpmath agrees with every failure.
-import { execa } from "execa";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { clcforge } from "../support/cli.ts";
-import { debianPackage, llvm, realCache } from "../support/real.ts";
+import { debianPackage, llvm, llvmSpirv, realCache } from "../support/real.ts";
+import { scratch } from "../support/scratch.ts";
 import { tested } from "../support/values.ts";
 
 const library = (release: number, name: string) => [
@@ -64,3 +65,18 @@ test.runIf(process.env.CLCFORGE_FULL_MATRIX).each(Object.entries(whole))(
     await expectConfirmed(stdout);
   },
 );
+
+test("a source's SPIR-V is read back by the translator that --llvm-spirv names, though the compiler is newer", async () => {
+  const spirv = { routes: ["backend"], extensions: { SPV_KHR_fma: true } };
+  const target = { triple: "spirv64-unknown-unknown", sources: { files: ["a.cl"] }, steps: ["spirv"], spirv };
+  const source = scratch({
+    "clcforge.json": JSON.stringify({ version: 1, targets: { a: target } }),
+    "a.cl": "__attribute__((overloadable)) float fdim(float x, float y) { return __builtin_fmaf(x, y, x); }\n",
+  });
+  const args = [source, "--llvm", llvm(23), "--llvm-spirv", llvmSpirv(22), "--samples", "100", "-v", ...realCache()];
+  const { stdout, stderr } = await clcforge(["test", ...args]);
+  expect([stdout, stderr]).toEqual([
+    expect.stringContaining("1 failed"),
+    expect.stringContaining(`${llvmSpirv(22)} -r`),
+  ]);
+});

@@ -1,7 +1,7 @@
 // Takes each guard of the fast runner out of a copy of the source, and expects the runner's tests to notice.
-import { execa } from "execa";
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { repository } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
@@ -77,7 +77,7 @@ test.each(guards)("%s without %s", async (name, guard, replacement, witness) => 
     text.replace(guard, () => replacement),
   );
   try {
-    const args = ["run", "--project", "core", "test/clang/clang-runner.test.ts", "-t", witness, "--reporter=json"];
+    const args = ["run", "--project", "core", "test/clang/clang-runner.long.test.ts", "-t", witness, "--reporter=json"];
     const { stdout } = await execa("node_modules/.bin/vitest", args, { cwd: copy, reject: false });
     expect(JSON.parse(stdout).numFailedTests).toBeGreaterThan(0);
   } finally {

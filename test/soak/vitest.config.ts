@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     root: join(import.meta.dirname, "../.."),
     include: ["test/soak/*.test.ts"],
+    globalSetup: "test/support/seed.ts",
     testTimeout: 0,
     hookTimeout: 0,
     disableConsoleIntercept: true,

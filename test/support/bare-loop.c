@@ -35,7 +35,8 @@ int main(int count, char **words) {
   WIDE epsilon = is_float ? FLT_EPSILON : DBL_EPSILON;
   for (uint64_t top = 0; top >> 32 == 0; top += step) {
     noise = noise * 6364136223846793005 + 1442695040888963407;
-    TYPE x = with_bits(top << 32 | noise >> 32), y = ARGUMENTS == 1 ? 1 : ldexp((int64_t)noise, -56 - (int)(noise >> 20 & 15));
+    TYPE x = with_bits(top << 32 | noise >> 32),
+         y = ARGUMENTS == 1 ? 1 : ldexp((int64_t)noise, -56 - (int)(noise >> 20 & 15));
     // Most doubles are too large or too small to be of interest, so every other one is brought near 1.
     if (!is_float && noise >> 19 & 1 && isnormal(x)) x = ldexp(x, (int)(noise >> 12 & 31) - 21 - ilogb(x));
     // Some builtins index a table with their argument before they look at it.

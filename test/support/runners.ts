@@ -1,17 +1,17 @@
 // Runs a project's compiles through the fast runner and as plain commands, and says where they disagree.
 import { readFileSync, realpathSync } from "node:fs";
 import { vi } from "vitest";
+import { openWorkspace, planIn } from "../../cli/builder/open-workspace.ts";
 import type { BuildOptions } from "../../cli/builder/options.ts";
-import { openWorkspace, planIn } from "../../cli/builder/workspace.ts";
 import { ClangRunner } from "../../cli/clang/clang-runner.ts";
 import { PrecompiledHeaders } from "../../cli/clang/precompiled.ts";
 import { PlainRunner } from "../../cli/engine/runner.ts";
 import { Scheduler } from "../../cli/engine/scheduler.ts";
 import { Staging } from "../../cli/engine/staging.ts";
-import { scratch } from "./scratch.ts";
+import { scratch, seededCache } from "./scratch.ts";
 
 /** Only for the toolchain's fingerprints: the runners are driven without the engine. */
-const cacheDir = scratch();
+const cacheDir = seededCache();
 
 export async function compareRunners(request: BuildOptions, mayFail = false) {
   const options = { ...request, cacheDir, outputDir: scratch(), verify: false };

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
@@ -18,4 +18,11 @@ export function scratch(files: Record<string, string | Uint8Array> = {}) {
   const folder = mkdtempSync(join(base, "t"));
   writeFiles(folder, files);
   return folder;
+}
+
+/** A new cache that knows the tools and has the harness, and holds nothing of any test's project. */
+export function seededCache() {
+  const cache = scratch();
+  cpSync(process.env.CLCFORGE_TEST_SEED, cache, { recursive: true });
+  return cache;
 }

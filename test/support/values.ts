@@ -1,7 +1,7 @@
 // Libraries to test the values of, and the command that does it.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { clcforge, type RunOptions } from "./cli.ts";
+import { jsonOf, type RunOptions } from "./cli.ts";
 import { llvmTool } from "./llvm.ts";
 import { scratch } from "./scratch.ts";
 
@@ -20,7 +20,7 @@ export function libraryOf(source: string, { triple = "spir64--", name = "library
 
 /** `clcforge test --json`, which must give a result. `signatures` are those of all its libraries. */
 export async function tested(args: string[], options?: RunOptions) {
-  const { exitCode, stdout, stderr } = await clcforge(["test", ...args, "--json"], options);
+  const { exitCode, stdout, stderr } = await jsonOf("test", args, options);
   if (!stdout) throw new Error(`clcforge test ${args.join(" ")} exited with ${exitCode}:\n${stderr}`);
   const result = JSON.parse(stdout);
   const signatures = result.libraries.flatMap((library) => library.signatures);

@@ -1,12 +1,12 @@
 // What `test` and `run` print and write, and what they refuse.
-import { execa } from "execa";
 import { execFileSync } from "node:child_process";
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { clcforge, clcforgePath, repository } from "../support/cli.ts";
 import { llvmPrefix, llvmTool } from "../support/llvm.ts";
-import { scratch } from "../support/scratch.ts";
+import { scratch, seededCache } from "../support/scratch.ts";
 import { libraryOf, tested } from "../support/values.ts";
 
 const llvm = ["--llvm", llvmPrefix];
@@ -29,7 +29,7 @@ test("a failure is one line, whose command repeats it", async () => {
   expect([exitCode, stdout.split("\n").at(-1)]).toEqual([1, `${older}: 1 passed, 1 failed, 0 delegated, 0 not run`]);
   const again = await execa(
     "sh",
-    ["-c", `"$0" "$1" ${command} --cache-dir "$2"`, process.execPath, clcforgePath, scratch()],
+    ["-c", `"$0" "$1" ${command} --cache-dir "$2"`, process.execPath, clcforgePath, seededCache()],
     { reject: false },
   );
   expect([again.exitCode, again.stdout]).toEqual([1, expect.stringMatching(/ulp, bound 2: wrong$/)]);

@@ -1,10 +1,10 @@
-import { execa } from "execa";
 import { readdirSync } from "node:fs";
+import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { clcforgePath } from "../support/cli.ts";
 import { llvmPrefix } from "../support/llvm.ts";
 import { project } from "../support/project.ts";
-import { scratch, writeFiles } from "../support/scratch.ts";
+import { seededCache, writeFiles } from "../support/scratch.ts";
 
 const chooser = (name: string, sign: string) =>
   `__attribute__((overloadable)) int ${name}(int x, int y) { return x ${sign} y ? x : y; }\n`;
@@ -12,7 +12,7 @@ const chooser = (name: string, sign: string) =>
 test("test --watch --filter builds the named builtin alone, and gives a verdict after each save", async () => {
   const root = project({}, { "lib/a.cl": chooser("max", "<"), "lib/b.cl": chooser("min", "<") });
   const before = readdirSync(root);
-  const options = ["--llvm", llvmPrefix, "--cache-dir", scratch(), "--watch", "--filter", "max(int,int)"];
+  const options = ["--llvm", llvmPrefix, "--cache-dir", seededCache(), "--watch", "--filter", "max(int,int)"];
   const child = execa(process.execPath, [clcforgePath, "test", ...options], { cwd: root, reject: false, all: true });
   onTestFinished(async () => void (child.kill("SIGINT"), await child));
   let log = "";

@@ -1,12 +1,12 @@
 // Reports which targets can be built, and on request installs what the rest need.
-import { type DoctorOptions, type DoctorReport, examine } from "./readiness.ts";
-import { devicesHere } from "../test/value-places.ts";
 import type { Workspace } from "../../builder/workspace.ts";
 import { InputError } from "../../support/errors.ts";
 import { shellLine } from "../../support/shell-quote.ts";
-import { mpfrName } from "../../toolchain/host-compiler.ts";
+import { findHostCompiler, mpfrName } from "../../toolchain/host-compiler.ts";
 import { needsRoot, refreshCommand, runInstaller } from "../../toolchain/install.ts";
+import { listDevices } from "../../values/device/devices.ts";
 import { validOptions } from "../option-schemas.ts";
+import { type DoctorOptions, type DoctorReport, examine } from "./readiness.ts";
 
 async function installAndExamine(options: DoctorOptions, workspace: Workspace): ReturnType<typeof examine> {
   const quietly = { ...options, onEvent: undefined };
@@ -28,9 +28,10 @@ async function installAndExamine(options: DoctorOptions, workspace: Workspace): 
 }
 
 export async function doctor(given: DoctorOptions = {}): Promise<DoctorReport> {
-  const options = validOptions("doctor", given);
+  const options = await validOptions("doctor", given);
   const first = await examine(options);
   const { report, workspace } =
     options.install && !first.complete ? await installAndExamine(options, first.workspace) : first;
-  return { ...report, devices: await devicesHere(workspace.prober, report.toolchain?.clang) };
+  const compiler = await findHostCompiler(workspace.prober, report.toolchain?.clang);
+  return { ...report, devices: "problem" in compiler ? [] : await listDevices(workspace.prober, compiler) };
 }

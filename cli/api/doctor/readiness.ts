@@ -1,4 +1,9 @@
 // What is installed, which targets it can build, and how to get the rest.
+import { cmakePrograms, llvmOf } from "../../builder/ask-tree.ts";
+import { followTree, needsCMake } from "../../builder/follow-tree.ts";
+import { openDescribed } from "../../builder/open-workspace.ts";
+import type { PlanningOptions } from "../../builder/options.ts";
+import type { Workspace } from "../../builder/workspace.ts";
 import { toolsNeeded } from "../../plan/needs.ts";
 import { assess, type Assessment, chooseToolchain, noToolchain, rankInstallations } from "../../plan/selection.ts";
 import { resolveLibraries } from "../../project/library.ts";
@@ -6,12 +11,9 @@ import { NoProjectError } from "../../project/project.ts";
 import { selectTargets, type Target } from "../../project/targets.ts";
 import { findInstallations, findLlvm, findProgram, toolPath } from "../../toolchain/discover.ts";
 import { findHostCompiler, mpfrName } from "../../toolchain/host-compiler.ts";
-import { newestLlvm, recipeFor, type Shopping } from "../../toolchain/install.ts";
+import { installPlanFor, type Shopping } from "../../toolchain/install.ts";
 import { isLlvmTool, type Toolchain, translatorName } from "../../toolchain/toolchain.ts";
-import { cmakePrograms, llvmOf } from "../../builder/ask-tree.ts";
-import { followTree, needsCMake } from "../../builder/follow-tree.ts";
-import type { PlanningOptions } from "../../builder/options.ts";
-import { openDescribed, type Workspace } from "../../builder/workspace.ts";
+import { newestLlvm, oldestLlvm } from "../../toolchain/versions.ts";
 
 export interface DoctorOptions extends PlanningOptions {
   /** Install what is missing. The installers run on this process's terminal. */
@@ -38,9 +40,6 @@ export interface DoctorReport {
   /** What neither apt nor a conda client can supply here. */
   readonly unavailable: readonly string[];
 }
-
-/** The oldest LLVM that is installed for a project that states no minimum. */
-const oldestLlvm = 15;
 
 function describedFor(options: DoctorOptions): Workspace {
   try {
@@ -146,7 +145,7 @@ export async function examine(
       ],
     })),
     values: { problems: valueProblems },
-    ...(complete ? { commands: [], unavailable: [] } : await recipeFor(prober, shopping)),
+    ...(complete ? { commands: [], unavailable: [] } : await installPlanFor(prober, shopping)),
   };
   return { report, workspace, complete };
 }

@@ -1,5 +1,6 @@
 // What keeps a finished build from being installed. Nothing is written until all of it has been looked at.
 import { Notices } from "../../builder/notices.ts";
+import type { BuildOptions } from "../../builder/options.ts";
 import { withOutputLocked } from "../../builder/output/lock.ts";
 import { acceptor, nameOf } from "../../checks/acceptance.ts";
 import { defaultLayout, type Layouts } from "../../delivery/layouts.ts";
@@ -10,9 +11,8 @@ import { amendLibraries } from "../../delivery/shipment.ts";
 import { unfinishedIn } from "../../delivery/unfinished.ts";
 import { ClcforgeError, errorMessage, InputError } from "../../support/errors.ts";
 import { type FindingName, splitFindingName } from "../../support/finding-names.ts";
-import type { InstallOptions } from "./install.ts";
 
-export interface Installation {
+export interface PendingInstall {
   /** The build's output folder. */
   readonly folder: string;
   readonly layouts: Layouts;
@@ -30,7 +30,7 @@ interface Objection {
 }
 
 /** No option accepts these, since the files are not what the user takes them for. */
-export function refuseOutdated({ folder, libraries, isWhole }: Installation): void {
+export function refuseOutdated({ folder, libraries, isWhole }: PendingInstall): void {
   const unfinished = unfinishedIn(folder);
   const lacking = unfinished.find((name) => !libraries.some((library) => library.name === name));
   if (isWhole && lacking !== undefined)
@@ -63,7 +63,7 @@ function treeObjections({ cmake, accepted = [] }: ManifestLibrary, layouts: Layo
   return [...objections, { names: isAccepted ? [] : ["unfollowed"], text }];
 }
 
-function objectionsTo(library: ManifestLibrary, { folder, layouts, libraries, named }: Installation): Objection[] {
+function objectionsTo(library: ManifestLibrary, { folder, layouts, libraries, named }: PendingInstall): Objection[] {
   const isPlaced = (each: ManifestLibrary): boolean =>
     [...layouts.values()].some((layout) => placementsOf(layout, each, libraries).length > 0);
   const objections = isPlaced(library) || layouts.has(defaultLayout) ? treeObjections(library, layouts) : [];
@@ -91,7 +91,7 @@ function objectionsTo(library: ManifestLibrary, { folder, layouts, libraries, na
   return objections;
 }
 
-export function refuseUnfit(installation: Installation, options: InstallOptions): void {
+export function refuseUnfit(installation: PendingInstall, options: BuildOptions & { from?: string }): void {
   const byText = new Map<string, Objection & { files: string[] }>();
   for (const library of installation.libraries) {
     const isAccepted = acceptor(library.accepted);
@@ -118,7 +118,7 @@ export function refuseUnfit(installation: Installation, options: InstallOptions)
 }
 
 /** Records in the manifest what `--accept` named and the build had not. A folder that cannot be written is installed all the same. */
-export async function recordAccepted({ folder, libraries }: Installation, options: InstallOptions): Promise<void> {
+export async function recordAccepted({ folder, libraries }: PendingInstall, options: BuildOptions): Promise<void> {
   const newFor = ({ name, accepted = [], acceptedAtInstall = [] }: ManifestLibrary): string[] =>
     libraries.some((library) => library.name === name)
       ? (options.accept ?? []).filter((each) => ![...accepted, ...acceptedAtInstall].includes(each))

@@ -1,22 +1,22 @@
 // Installs libraries into a prefix: those of a build that it runs first, or those that an earlier one left.
 import { join, resolve } from "node:path";
+import { openWorkspace } from "../../builder/open-workspace.ts";
+import { type BuildOptions, defaults } from "../../builder/options.ts";
 import { FailureRecord } from "../../builder/output/failure-record.ts";
 import { describedLayouts } from "../../builder/output/manifest-facts.ts";
-import { type BuildOptions, defaults } from "../../builder/options.ts";
-import { openWorkspace } from "../../builder/workspace.ts";
 import { type InstalledFile, installItems, requireWritable } from "../../delivery/installer.ts";
 import { chooseLayouts, type Layouts, requireTargets, targetsPlaced } from "../../delivery/layouts.ts";
 import { type Manifest, type ManifestLibrary, manifestName, parseManifest } from "../../delivery/manifest.ts";
 import { type Folders, foldersWritten, pkgConfigItems, placeAll } from "../../delivery/placement.ts";
-import { installFolder } from "../../project/install-schema.ts";
-import { namesRequested } from "../../project/targets.ts";
 import { FileView } from "../../disk/file-view.ts";
+import { refuseBesideFinishedBuild } from "../../options/refusals.ts";
+import { namesRequested } from "../../project/targets.ts";
 import { InputError, InterruptedError } from "../../support/errors.ts";
 import { suggestion } from "../../support/suggest.ts";
 import { build } from "../build.ts";
-import { recordAccepted, refuseOutdated, refuseUnfit } from "./install-checks.ts";
 import { validOptions } from "../option-schemas.ts";
 import { listTargets } from "../targets.ts";
+import { recordAccepted, refuseOutdated, refuseUnfit } from "./install-checks.ts";
 
 export interface InstallOptions extends BuildOptions {
   readonly prefix: string;
@@ -36,30 +36,8 @@ export interface InstallResult {
   readonly files: readonly InstalledFile[];
 }
 
-// What would decide a build, and so could only be ignored beside `from`.
-const buildChoices = {
-  source: "a source",
-  bundled: "--bundled",
-  config: "--config",
-  release: "--release",
-  fromCmake: "--from-cmake and -D",
-  outputDir: "-o",
-  inlining: "--inlining",
-  asPublished: "--as-published",
-  spirvRoute: "--spirv-route",
-  runtimeSubnormal: "--runtime-subnormal",
-  variables: "--set",
-  clangArgs: "--clang-arg",
-  optArgs: "--opt-arg",
-  incremental: "--incremental",
-  crossCheck: "--cross-check",
-  llvm: "--llvm",
-  clang: "--clang",
-  llvmSpirv: "--llvm-spirv",
-} as const;
-
 export async function install(given: InstallOptions): Promise<InstallResult> {
-  const options = validOptions("install", given);
+  const options = await validOptions("install", given);
   const { prefix, datadir = "share", includedir = "include", destdir, layouts: names, from, ...building } = options;
   for (const [name, value] of Object.entries({ prefix, datadir, includedir, from: from ?? "." }))
     if (!value) throw new InputError(`--${name} is empty; name a folder`);
@@ -69,9 +47,7 @@ export async function install(given: InstallOptions): Promise<InstallResult> {
     includedir: resolve(prefix, includedir),
   };
   const root = resolve((destdir ?? process.env.DESTDIR) || "/");
-  const stray = from && Object.entries(buildChoices).find(([key]) => building[key as keyof typeof buildChoices]);
-  if (stray) throw new InputError(`--from installs a finished build; leave out ${stray[1]}`);
-
+  if (from) refuseBesideFinishedBuild(building);
   if (building.only) throw new InputError("a library of only some builtins cannot be installed; leave out 'only'");
 
   const targets = from ? building.targets : await buildFor(building, names, folders, root);
@@ -86,8 +62,7 @@ export async function install(given: InstallOptions): Promise<InstallResult> {
   const installation = { folder: built, layouts, libraries, named, isWhole };
   refuseOutdated(installation);
   requireTargets(layouts, libraries.flatMap(namesOfTarget));
-  const moved = libraries.flatMap(({ cmake }) => (cmake?.status === "followed" ? cmake.differences : []));
-  const move = moved.find((phrase) => phrase.includes(installFolder));
+  const [move] = libraries.flatMap(({ cmake }) => (cmake?.status === "followed" ? (cmake.moves ?? []) : []));
   for (const name of move ? [...layouts.keys()].filter((each) => each !== "upstream") : []) {
     const message = `this tree's CMake has ${move}, which only the layout 'upstream' follows; '${name}' keeps its own paths`;
     options.onEvent?.({ type: "note", message });

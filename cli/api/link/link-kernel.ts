@@ -2,21 +2,19 @@
 // so libraries are offered again and again, until none has anything more to give.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { requireReadable } from "../../checks/validators.ts";
-import { writeNamedOutput } from "../../disk/named-output.ts";
-import { FileView } from "../../disk/file-view.ts";
-import { inTemporaryFolder } from "../../disk/temporary.ts";
-import { demangle } from "../../formats/demangle.ts";
-import { type LibraryFile, readLibraryFile } from "../../formats/library.ts";
-import { cacheFolder, Store } from "../../store/store.ts";
-import { BuildError, errorMessage, InputError } from "../../support/errors.ts";
-import { runProgram } from "../../support/run-program.ts";
-import { findLlvm } from "../../toolchain/discover.ts";
-import { Prober } from "../../toolchain/probe.ts";
-import { Toolchain } from "../../toolchain/toolchain.ts";
+import { group } from "d3-array";
 import { withoutNoise } from "../../builder/action-events.ts";
 import type { PlanningOptions } from "../../builder/options.ts";
 import { refuseWritingOver } from "../../builder/output/guard.ts";
+import { openSurroundings } from "../../builder/surroundings.ts";
+import { FileView } from "../../disk/file-view.ts";
+import { writeNamedOutput } from "../../disk/named-output.ts";
+import { inTemporaryFolder } from "../../disk/temporary.ts";
+import { demangle } from "../../formats/demangle.ts";
+import { type LibraryFile, readLibraryFile } from "../../formats/library.ts";
+import { BuildError, errorMessage, InputError } from "../../support/errors.ts";
+import { runProgram } from "../../support/run-program.ts";
+import { toolchainThatReads } from "../../toolchain/reading.ts";
 
 export interface LinkOptions extends Pick<
   PlanningOptions,
@@ -47,18 +45,6 @@ async function readBitcodeFile(path: string): Promise<LibraryFile> {
   return library;
 }
 
-/** The oldest that reads every input, since the kernel's next tool must read what it writes. */
-async function toolchainFor(inputs: readonly LibraryFile[], options: LinkOptions): Promise<Toolchain> {
-  const prober = new Prober(new FileView(), new Store(cacheFolder(options.cacheDir), () => undefined), options.signal);
-  const needed = Math.max(...inputs.flatMap(({ modules }) => modules.map(({ llvmMajor = 0 }) => llvmMajor)));
-  const found = (await findLlvm(prober, options)).sort((a, b) => a.major - b.major);
-  const installation = found.find(({ major }) => major >= needed) ?? found.at(-1);
-  if (!installation)
-    throw new InputError("no fitting LLVM is installed; run 'clcforge doctor --install', or name one with --llvm");
-  for (const input of inputs) requireReadable(input, installation.major);
-  return Toolchain.open(prober, installation, options);
-}
-
 function commonTriple(inputs: readonly LibraryFile[]): string | undefined {
   const triples = inputs.flatMap(({ fileName, modules }) =>
     modules[0]?.triple ? { fileName, triple: modules[0].triple } : [],
@@ -75,12 +61,12 @@ function commonTriple(inputs: readonly LibraryFile[]): string | undefined {
 
 /** llvm-link would take the first of two values without a word. */
 async function refuseConflicts(inputs: readonly LibraryFile[], run: RunTool): Promise<void> {
-  const definers = new Map<string, LibraryFile[]>();
-  for (const input of inputs.filter(({ format }) => format === "bitcode")) {
-    for (const { name, kind } of input.exports)
-      if (kind === "variable") definers.set(name, [...(definers.get(name) ?? []), input]);
-  }
-  for (const [name, libraries] of definers) {
+  const variables = inputs
+    .filter(({ format }) => format === "bitcode")
+    .flatMap(({ exports, fileName }) =>
+      exports.flatMap(({ name, kind }) => (kind === "variable" ? { name, fileName } : [])),
+    );
+  for (const [name, libraries] of group(variables, ({ name }) => name)) {
     if (libraries.length < 2) continue;
     const values: string[] = [];
     for (const { fileName } of libraries) {
@@ -134,7 +120,9 @@ export async function linkKernel(options: LinkOptions): Promise<LinkResult> {
   const isSource = kernel.endsWith(".cl");
   const inputs = isSource ? libraries : [await readBitcodeFile(kernel), ...libraries];
   const triple = commonTriple(inputs);
-  const toolchain = await toolchainFor(inputs, options);
+  const toolchain = await toolchainThatReads(openSurroundings(options).prober, inputs, options);
+  if (!toolchain)
+    throw new InputError("no fitting LLVM is installed; run 'clcforge doctor --install', or name one with --llvm");
   const run: RunTool = async (tool, args) => {
     const { failure, output } = await runProgram({
       command: [await toolchain.locate(tool), ...args],

@@ -1,6 +1,6 @@
-import { linkKernel, type LinkOptions, type LinkResult } from "./link-kernel.ts";
 import { validOptions } from "../option-schemas.ts";
+import { linkKernel, type LinkOptions, type LinkResult } from "./link-kernel.ts";
 
-export function link(options: LinkOptions): Promise<LinkResult> {
-  return linkKernel(validOptions("link", options));
+export async function link(options: LinkOptions): Promise<LinkResult> {
+  return linkKernel(await validOptions("link", options));
 }

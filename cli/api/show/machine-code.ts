@@ -1,12 +1,12 @@
 // One function of a bitcode library as the assembly that llc makes of it. What it calls stays a call.
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Found } from "../../inspect/find-symbols.ts";
 import { inTemporaryFolder } from "../../disk/temporary.ts";
 import { demangle } from "../../formats/demangle.ts";
+import type { Found } from "../../inspect/find-symbols.ts";
 import { BuildError, InputError } from "../../support/errors.ts";
 import { runProgram } from "../../support/run-program.ts";
-import type { ToolFinder } from "../../builder/reading-tools.ts";
+import type { ToolFinder } from "../../toolchain/reading.ts";
 
 export const hasMachineCode = (triple: string | undefined): boolean =>
   triple !== undefined && !triple.startsWith("spir");

@@ -1,9 +1,7 @@
 // One function of a library, or of what a source tree builds, as IR or as machine code.
 import { dirname, join, resolve } from "node:path";
-import { machineCode } from "./machine-code.ts";
 import type { BuildOptions } from "../../builder/options.ts";
-import { disassemble, type ToolFinder, toolsThatRead } from "../../builder/reading-tools.ts";
-import { findSymbols, notFound } from "../../inspect/find-symbols.ts";
+import { openSurroundings } from "../../builder/surroundings.ts";
 import { type Origin, originOf } from "../../checks/origins.ts";
 import { FileView } from "../../disk/file-view.ts";
 import { demangle } from "../../formats/demangle.ts";
@@ -12,9 +10,13 @@ import { type LibraryFile, readLibraryFile } from "../../formats/library.ts";
 import { linesOf } from "../../formats/listing.ts";
 import { readingFile } from "../../formats/malformed.ts";
 import { listSpirv } from "../../formats/spirv-listing.ts";
+import { findSymbols, notFound } from "../../inspect/find-symbols.ts";
+import { refuseBuildOptions } from "../../options/refusals.ts";
 import { configName, isLibclc } from "../../project/project.ts";
 import { InputError } from "../../support/errors.ts";
+import { disassemble, type ToolFinder, toolsThatRead } from "../../toolchain/reading.ts";
 import { validOptions, validPath } from "../option-schemas.ts";
+import { machineCode } from "./machine-code.ts";
 
 export interface ShowOptions extends Omit<BuildOptions, "source"> {
   /** Machine code, in place of IR. */
@@ -37,61 +39,42 @@ export interface ShowResult {
   readonly definitions: readonly ShownDefinition[];
 }
 
-// What would decide a build, and so could only be ignored for a library that is finished.
-const buildChoices = [
-  "targets",
-  "bundled",
-  "config",
-  "release",
-  "inlining",
-  "asPublished",
-  "variables",
-  "clangArgs",
-  "optArgs",
-] as const;
-
 /**
  * `subject` is a library, a source tree or a source file in one; without it, the current folder or the bundled library.
  * `name` is a signature, a family or a mangled name.
  */
 export async function show(subject: string | undefined, name: string, given: ShowOptions = {}): Promise<ShowResult> {
-  const valid = validOptions("show", given);
+  const valid = await validOptions("show", given);
   const options = { ...valid, asm: valid.asm === true || valid.cpu !== undefined };
   if (typeof name !== "string" || !name) throw new InputError("name a function, such as 'acos(float)'");
   const source = subject === undefined ? undefined : treeOf(validPath("subject", subject));
   if (subject !== undefined && source === undefined) {
-    if (buildChoices.some((key) => options[key] !== undefined))
-      throw new InputError(
-        `'${subject}' is taken as a finished library; leave out the options that choose what to build`,
-      );
+    refuseBuildOptions(subject, options, ["outputDir"]);
     const libraries = [await readLibraryFile(subject)];
-    const definitions = await definitionsOf(libraries, name, toolsThatRead(libraries, options), options);
+    const find = toolsThatRead(openSurroundings(options).prober, libraries, options);
+    const definitions = await definitionsOf(libraries, name, find, options);
     if (definitions.length === 0) throw notFound(libraries, name, `'${subject}'`);
     return { definitions };
   }
-  const { withTreeBuilt } = await import("./libraries-to-show.ts");
-  return withTreeBuilt({ ...options, source }, async ({ libraries, readObjects, find }) => {
-    const definitions = await definitionsOf(libraries, name, find, options);
-    const objects = await readObjects();
-    if (definitions.length > 0)
-      return { definitions: definitions.map((each) => ({ ...each, origin: originOf(each.name, objects) })) };
-    const compiled = await definitionsOf(objects, name, find, options);
-    const places = libraries.map(({ fileName }) => `'${fileName}'`).join(" or ");
-    if (compiled.length === 0) {
-      const { message } = notFound([...libraries, ...objects], name, `${places} or its objects`);
-      throw new InputError(
-        `${message}\nIf it is a static function that clang inlined, --clang-arg=-fno-inline keeps it`,
-      );
-    }
-    options.onEvent?.({
-      type: "note",
-      message: `'${name}' was inlined or dropped on the way to ${places}; this is what clang made`,
-    });
-    return { definitions: compiled };
+  const { buildToShow } = await import("./libraries-to-show.ts");
+  const { libraries, objects, find } = await buildToShow({ ...options, source });
+  const definitions = await definitionsOf(libraries, name, find, options);
+  if (definitions.length > 0)
+    return { definitions: definitions.map((each) => ({ ...each, origin: originOf(each.name, objects) })) };
+  const compiled = await definitionsOf(objects, name, find, options);
+  const places = libraries.map(({ fileName }) => `'${fileName}'`).join(" or ");
+  if (compiled.length === 0) {
+    const { message } = notFound([...libraries, ...objects], name, `${places} or its objects`);
+    throw new InputError(`${message}\nIf it is a static function that clang inlined, --clang-arg=-fno-inline keeps it`);
+  }
+  options.onEvent?.({
+    type: "note",
+    message: `'${name}' was inlined or dropped on the way to ${places}; this is what clang made`,
   });
+  return { definitions: compiled };
 }
 
-/** Undefined for a library. */
+/** The source tree that a path is, or lies in. Undefined if the path names a library. */
 function treeOf(path: string): string | undefined {
   const view = new FileView();
   if (view.isFolder(path)) return path;

@@ -1,4 +1,8 @@
 // Writes a folder that runs a library's tests on a machine that has only a device's driver.
+import { InputError } from "../../support/errors.ts";
+import { checkKitFolder, writeKit } from "../../values/device/kit.ts";
+import { refusalOf, routes } from "../../values/device/routes.ts";
+import { validOptions } from "../option-schemas.ts";
 import {
   buildingOnlyChosen,
   chosenOf,
@@ -9,12 +13,11 @@ import {
 } from "./test-values.ts";
 import { suited } from "./value-places.ts";
 import { withCandidates, withLibrary } from "./value-subjects.ts";
-import { InputError } from "../../support/errors.ts";
-import { checkKitFolder, writeKit } from "../../values/device/kit.ts";
-import { refusalOf, routes } from "../../values/device/routes.ts";
-import { validOptions } from "../option-schemas.ts";
 
-export interface KitOptions extends Omit<TestOptions, "on" | "device" | "against" | "baseline" | "results"> {
+export interface KitOptions extends Omit<
+  TestOptions,
+  "on" | "device" | "against" | "baseline" | "results" | "junit" | "report"
+> {
   readonly on: "cuda" | "opencl" | "mesa";
   /** The folder to write: a new or empty one, or an earlier kit. */
   readonly kit: string;
@@ -30,7 +33,7 @@ export interface KitResult {
 }
 
 export async function kit(given: KitOptions): Promise<KitResult> {
-  const options = validOptions("kit", given);
+  const options = await validOptions("kit", given);
   const { kit: folder } = options;
   const route = routes[options.on];
   const settings = settingsOf(options);

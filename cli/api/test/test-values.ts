@@ -1,16 +1,18 @@
 // Tests the values of libraries, and makes single calls.
-import { closest } from "fastest-levenshtein";
 import { isDeepStrictEqual } from "node:util";
-import { matcher, matchesGlob } from "../../opencl/patterns.ts";
+import { closest } from "fastest-levenshtein";
+import { ActionCounts } from "../../builder/action-counts.ts";
+import type { BuildOptions } from "../../builder/options.ts";
 import { readLibraryFile } from "../../formats/library.ts";
+import { familyPattern, matcher, signatureMatcher } from "../../opencl/patterns.ts";
+import { refuseBuildOptions } from "../../options/refusals.ts";
 import { digestOf } from "../../support/digest.ts";
 import { InputError } from "../../support/errors.ts";
 import { noOverload, overloadsFor, readCall } from "../../values/call-text.ts";
-import { changesBetween, readBaseline, regressionsFrom } from "../../values/report/compare.ts";
 import { type KitSettings, openResults } from "../../values/device/kit.ts";
-import type { Functions } from "../../values/rules/functions.ts";
 import { defaultSampling, inputsFor, type Job, offsetLimit } from "../../values/job.ts";
 import type { Consumer } from "../../values/place.ts";
+import { changesBetween, readBaseline, regressionsFrom } from "../../values/report/compare.ts";
 import {
   resultsVersion,
   type RunCall,
@@ -19,10 +21,10 @@ import {
   type TestedLibrary,
   type TestResult,
 } from "../../values/report/results.ts";
-import type { Signature } from "../../values/rules/signature.ts";
 import { callResultOf, countsOf, resultOf } from "../../values/report/verdict.ts";
-import type { BuildEvent } from "../../builder/events.ts";
-import type { BuildOptions } from "../../builder/options.ts";
+import type { Functions } from "../../values/rules/functions.ts";
+import type { Signature } from "../../values/rules/signature.ts";
+import { isLibraryFile } from "../library-file.ts";
 import { placeFor, type PlaceOptions, suited } from "./value-places.ts";
 import { type Candidate, withCandidates, withLibrary } from "./value-subjects.ts";
 
@@ -47,33 +49,31 @@ export interface TestOptions extends RunOptions {
   readonly baseline?: string;
   /** A file that a kit wrote, to be judged in place of running anything. The kit has settled the inputs and the place. */
   readonly results?: string;
-}
-
-function isChosenBy(patterns: readonly string[]): (signature: Signature) => boolean {
-  const spaced = patterns.map((pattern) => pattern.replace(/\s*,\s*/g, ", "));
-  const matches = matcher(spaced);
-  const globs = spaced.filter((pattern) => pattern.includes("(")).map((pattern) => pattern.split("*"));
-  return ({ symbol, text }) => matches(symbol) || globs.some((glob) => matchesGlob(glob, text));
+  /** Files to write: JUnit's XML, and a page with tables and plots. */
+  readonly junit?: string;
+  readonly report?: string;
 }
 
 /**
- * The pieces of an incremental library are what its test is about, and a partial one has none. A consumer gets the whole
- * library too, since it may turn any instruction into a call of another builtin.
+ * The options with which a source is built for these tests: only the builtins that the filter chooses. An incremental library
+ * is built whole, since its pieces are what is under test. So is one for a consumer, which may turn any instruction into a
+ * call of another builtin.
  */
-export function buildingOnlyChosen(
-  options: BuildOptions & Pick<TestOptions, "filter">,
+export function buildingOnlyChosen<T extends RunOptions & Pick<TestOptions, "filter">>(
+  options: T,
   consumer: Consumer | undefined,
-): BuildOptions {
-  const { filter = [], incremental } = options;
-  const only = filter.map((pattern) => pattern.replace(/\s*\(.*/s, ""));
-  return only.length > 0 && !incremental && !consumer ? { ...options, only } : options;
+): T {
+  const { source, filter = [], incremental } = options;
+  if (isLibraryFile(source)) refuseBuildOptions(source, options, ["outputDir"]);
+  return filter.length > 0 && !incremental && !consumer ? { ...options, only: filter.map(familyPattern) } : options;
 }
 
 export function chosenOf(functions: Functions, patterns: readonly string[]): ReturnType<Functions["signatures"]> {
   if (patterns.length === 0) return functions.signatures();
-  const isOfFamily = matcher(patterns.map((pattern) => pattern.split("(")[0]!));
+  const isOfFamily = matcher(patterns.map(familyPattern));
+  const matches = signatureMatcher(patterns);
   const { signatures, others } = functions.signatures((_, symbol) => isOfFamily(symbol));
-  return { signatures: signatures.filter(isChosenBy(patterns)), others };
+  return { signatures: signatures.filter(({ symbol, text }) => matches(symbol, text)), others };
 }
 
 const allOf = (libraries: readonly Functions[]): Signature[] =>
@@ -121,14 +121,10 @@ export async function testValues(given: TestOptions): Promise<TestResult> {
   const kit = given.results === undefined ? undefined : kitResults(given.results, given);
   const { filter, ...settings } = kit?.settings ?? settingsOf(given);
   const baseline = given.baseline === undefined ? undefined : readBaseline(given.baseline);
-  const actions = { run: 0, cached: 0 };
-  const onEvent = (event: BuildEvent): void => {
-    if (event.type === "action") actions[event.status === "cached" ? "cached" : "run"]++;
-    given.onEvent?.(event);
-  };
-  const options = { ...given, onEvent };
+  const actions = new ActionCounts();
+  const options = { ...given, counts: actions };
   const place = kit?.place ?? (await placeFor(options));
-  if (place.consumer) onEvent({ type: "note", message: place.consumer.scope });
+  if (place.consumer) options.onEvent?.({ type: "note", message: place.consumer.scope });
   const test = (candidate: Candidate, inspect?: (functions: Functions) => void): Promise<TestedLibrary> =>
     withLibrary(candidate, place.consumer, options, async ({ bench, subject, functions }) => {
       inspect?.(functions);
@@ -181,7 +177,9 @@ export async function testValues(given: TestOptions): Promise<TestResult> {
     ok: !hasFailed && counts.pass + counts.fail + counts.delegated > 0,
     place: { name: place.name, device: place.device },
     settings,
-    ...{ counts, actions, libraries },
+    counts,
+    actions: actions.totals,
+    libraries,
   };
 }
 

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import { roundOf } from "../../builder/watch/round.ts";
-import { type TestOptions as Testing, testValues } from "./test-values.ts";
 import { FileView } from "../../disk/file-view.ts";
 import { clearNamedOutput, writeNamedOutput } from "../../disk/named-output.ts";
 import { statOrNothing } from "../../disk/stamp.ts";
@@ -9,12 +8,7 @@ import { htmlReport } from "../../values/report/html-report.ts";
 import { junitReport } from "../../values/report/junit-report.ts";
 import type { TestResult } from "../../values/report/results.ts";
 import { validOptions } from "../option-schemas.ts";
-
-export interface TestOptions extends Testing {
-  /** Files to write: JUnit's XML, and a page with tables and plots. */
-  readonly junit?: string;
-  readonly report?: string;
-}
+import { type TestOptions, testValues } from "./test-values.ts";
 
 const reportKinds = [
   { key: "junit", text: junitReport },
@@ -51,7 +45,7 @@ async function clearReports(options: TestOptions): Promise<void> {
 
 export async function test(given: TestOptions = {}): Promise<TestResult> {
   await clearReports({ ...given });
-  const { junit, report, ...options } = validOptions("test", given);
+  const { junit, report, ...options } = await validOptions("test", given);
   // A source's files are followed by its build.
   const named = new FileView();
   for (const path of inputsOf(options)) named.stamp(resolve(path));

@@ -1,19 +1,16 @@
 // Chooses where builtins run, and which of a source's libraries can run there.
-import { FileView } from "../../disk/file-view.ts";
+import type { BuildOptions } from "../../builder/options.ts";
+import { openSurroundings } from "../../builder/surroundings.ts";
 import { readLibraryFile } from "../../formats/library.ts";
-import { cacheFolder, Store } from "../../store/store.ts";
 import { InputError } from "../../support/errors.ts";
 import { findLlvm, toolPath } from "../../toolchain/discover.ts";
-import { findHostCompiler } from "../../toolchain/host-compiler.ts";
-import { Prober } from "../../toolchain/probe.ts";
 import { devicePlace } from "../../values/device/device.ts";
-import { type Device, findDevice, listDevices } from "../../values/device/devices.ts";
+import { findDevice } from "../../values/device/devices.ts";
 import type { RouteName } from "../../values/device/route.ts";
 import { routes } from "../../values/device/routes.ts";
 import { hostCompiler } from "../../values/harness.ts";
 import { hostPlace } from "../../values/host/host.ts";
 import type { Place } from "../../values/place.ts";
-import type { BuildOptions } from "../../builder/options.ts";
 import type { Candidate } from "./value-subjects.ts";
 
 export interface PlaceOptions {
@@ -31,19 +28,13 @@ export async function placeFor(options: PlaceOptions & BuildOptions): Promise<Pl
     return hostPlace();
   }
   // The tests that follow write to the same cache, and say so if they cannot.
-  const store = new Store(cacheFolder(options.cacheDir), () => undefined);
-  const prober = new Prober(new FileView(), store, options.signal, options.jobs);
+  const { prober } = openSurroundings({ ...options, onEvent: undefined });
   const chosen = (await findLlvm(prober, options)).at(-1);
   const compiler = await hostCompiler(prober, chosen && (chosen.clang ?? toolPath(chosen, "clang")));
   return devicePlace(await findDevice(prober, compiler, routes[on], device?.toString()));
 }
 
-export async function devicesHere(prober: Prober, clang?: string): Promise<Device[]> {
-  const compiler = await findHostCompiler(prober, clang);
-  return "problem" in compiler ? [] : listDevices(prober, compiler);
-}
-
-/** A source's other libraries are passed over, unless targets were named. */
+/** The candidates that the place can run. It is an error if there is none, or if a target that -t names has none. */
 export async function suited(
   place: Pick<Place, "refusal">,
   candidates: readonly Candidate[],

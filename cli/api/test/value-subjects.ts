@@ -1,30 +1,24 @@
 // The libraries whose values are to be tested: a file as it is, or those of a source, built out of sight.
-import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { requireReadable } from "../../checks/validators.ts";
-import { FileView } from "../../disk/file-view.ts";
+import { buildBytes } from "../../builder/build-bytes.ts";
+import type { BuildOptions } from "../../builder/options.ts";
+import { prepare } from "../../builder/prepare.ts";
+import { openSurroundings } from "../../builder/surroundings.ts";
 import { inTemporaryFolder } from "../../disk/temporary.ts";
 import { writeWhole } from "../../disk/write-file.ts";
-import type { Engine } from "../../engine/engine.ts";
 import { isBitcode } from "../../formats/bitstream.ts";
 import { type LibraryFile, readLibrary, readLibraryFile } from "../../formats/library.ts";
 import { isSpirv } from "../../formats/spirv-stream.ts";
-import type { LibraryPlan } from "../../plan/library-plan.ts";
-import { cacheFolder, Store } from "../../store/store.ts";
 import { BuildError, InputError } from "../../support/errors.ts";
-import { findLlvm } from "../../toolchain/discover.ts";
-import { oldestLlvmForValues } from "../../toolchain/host-compiler.ts";
 import { Prober } from "../../toolchain/probe.ts";
+import { toolchainThatReads } from "../../toolchain/reading.ts";
 import { Toolchain, translatorName } from "../../toolchain/toolchain.ts";
+import { oldestLlvmForValues } from "../../toolchain/versions.ts";
+import type { Consumer, TestSubject, Workbench } from "../../values/place.ts";
 import { Functions } from "../../values/rules/functions.ts";
-import type { Consumer, Subject, Workbench } from "../../values/place.ts";
-import { type Rules } from "../../values/rules/table.ts";
-import type { BuildOutput } from "../../builder/events.ts";
-import { execute } from "../../builder/execute.ts";
-import { Notices } from "../../builder/notices.ts";
-import type { BuildOptions } from "../../builder/options.ts";
-import { prepare } from "../../builder/prepare.ts";
-import { withWorkbench } from "./workbench.ts";
+import type { Rules } from "../../values/rules/table.ts";
+import { isLibraryFile } from "../library-file.ts";
+import { type CountedOptions, withWorkbench } from "./workbench.ts";
 
 export interface Candidate {
   readonly name: string;
@@ -35,81 +29,37 @@ export interface Candidate {
     readonly names?: Readonly<Record<string, string>>;
     readonly constants?: Readonly<Record<string, number>>;
   };
-  /** The one that built it. */
+  /** The toolchain that built it, if it comes from a source tree. */
   readonly toolchain?: Toolchain;
 }
 
 export interface OpenLibrary {
   readonly bench: Workbench;
-  readonly subject: Subject;
+  readonly subject: TestSubject;
   readonly functions: Functions;
 }
 
-const needingSource = {
-  targets: "-t",
-  config: "--config",
-  release: "--release",
-  bundled: "--bundled",
-  inlining: "--inlining",
-  asPublished: "--as-published",
-  variables: "--set",
-  fromCmake: "--from-cmake",
-  cmakeVariables: "-D",
-  incremental: "--incremental",
-};
-
-const isModule = (bytes: Uint8Array): boolean => isBitcode(bytes) || isSpirv(bytes);
-
-export function isLibraryFile(source: string | undefined): source is string {
-  return source !== undefined && (new FileView().isFile(source) || /\.(bc|spv)$/.test(source));
-}
-
-export function refuseSourceOptions(file: string, options: BuildOptions): void {
-  const misplaced = Object.entries(needingSource).find(([key]) => options[key as keyof BuildOptions] !== undefined);
-  if (misplaced)
-    throw new InputError(
-      `${misplaced[1]} is for a source, and '${file}' is taken as a library; leave it out, or name the source tree instead`,
-    );
-}
-
-/** `options.source` may be a library's file. */
+/** Calls `work` with the library that `options.source` names, or with those of the source tree that it names. */
 export async function withCandidates<T>(
-  options: BuildOptions,
+  options: CountedOptions,
   work: (candidates: Candidate[]) => Promise<T>,
 ): Promise<T> {
   const { source } = options;
-  if (isLibraryFile(source)) {
-    refuseSourceOptions(source, options);
-    return work([{ name: source, path: source }]);
-  }
+  if (isLibraryFile(source)) return work([{ name: source, path: source }]);
   // The checks would keep a library with a gap from having the rest of its values tested.
   const building = { ...options, verify: options.verify ?? false };
-  const { workspace, plan, kept } = await prepare(building);
-  return inTemporaryFolder(async (folder) => {
-    const deliver = async (engine: Engine, { library, files }: LibraryPlan): Promise<BuildOutput[] | undefined> => {
-      const [staged, path] = [files.get(library.output)!, join(folder, library.output)];
-      const data = await engine.read(staged);
-      if (data) writeWhole(path, data);
-      return (
-        data && [
-          { target: library.target.name, library: library.name, path, sha256: engine.digest(staged), aliases: [] },
-        ]
-      );
-    };
-    const delivered = await execute(workspace, plan, building, { kept, deliverer: { deliver } });
-    const missing = plan.libraries.filter((_, index) => !delivered[index]).map(({ library }) => `'${library.name}'`);
-    if (missing.length > 0) throw new BuildError(`not built: ${missing.join(", ")}`);
-    return work(
-      plan.libraries.flatMap(({ library: { name, settings } }, index) =>
-        delivered[index]!.filter(({ path }) => isModule(readFileSync(path))).map(({ target, path }) => ({
-          name,
-          target,
-          path,
-          values: settings.values,
-          toolchain: plan.selection.toolchain,
-        })),
-      ),
-    );
+  const prepared = await prepare(building);
+  const { libraries, actions } = await buildBytes(prepared, building);
+  options.counts?.add(actions);
+  return inTemporaryFolder((folder) => {
+    const modules = libraries.filter(({ bytes }) => isBitcode(bytes) || isSpirv(bytes));
+    const candidates = modules.map(({ plan: { library }, bytes }) => {
+      const path = join(folder, library.output);
+      writeWhole(path, bytes);
+      const { toolchain } = prepared.plan.selection;
+      return { name: library.name, target: library.target.name, path, values: library.settings.values, toolchain };
+    });
+    return work(candidates);
   });
 }
 
@@ -124,7 +74,7 @@ async function translatesForItself(toolchain: Toolchain): Promise<boolean> {
   }
 }
 
-/** The oldest that reads bitcode, which is likely the one that wrote it; to translate SPIR-V, the newest with a translator. */
+/** `own` is the toolchain that built the library. It is taken if it can run the tests. */
 async function toolchainFor(
   file: LibraryFile,
   translates: boolean,
@@ -132,24 +82,21 @@ async function toolchainFor(
   prober: Prober,
   options: BuildOptions,
 ): Promise<Toolchain> {
-  if (own && own.version.major >= oldestLlvmForValues && (!translates || (await translatesForItself(own)))) return own;
+  const fits = translates ? translatesForItself : undefined;
+  if (own && own.version.major >= oldestLlvmForValues && (!fits || (await fits(own)))) return own;
+  // For a source, --llvm and --clang have chosen the compiler, and the tests may need another LLVM.
+  const chosen = own ? { llvmSpirv: options.llvmSpirv } : options;
+  const needs = { oldest: oldestLlvmForValues, prefersNewest: translates, fits };
+  const toolchain = await toolchainThatReads(prober, [file], chosen, needs);
+  if (toolchain) return toolchain;
   const needed = Math.max(oldestLlvmForValues, file.modules[0]!.llvmMajor ?? 0);
-  const chosen = own ? {} : options;
-  const found = (await findLlvm(prober, chosen))
-    .filter(({ major }) => major >= oldestLlvmForValues)
-    .sort((a, b) => a.major - b.major);
-  for (const installation of translates ? found.toReversed() : found.filter(({ major }) => major >= needed)) {
-    const toolchain = await Toolchain.open(prober, installation, chosen);
-    if (!translates || (await translatesForItself(toolchain))) return toolchain;
-  }
-  if (found.length > 0) requireReadable(file, found.at(-1)!.major);
   const wanted = `LLVM ${needed} or newer${translates ? " with an llvm-spirv of the same version" : ""}`;
   throw new InputError(
     `testing '${file.fileName}' needs ${wanted}; run 'clcforge doctor --install', or name one with --llvm`,
   );
 }
 
-async function translated(bench: Workbench, { file, path }: Subject["original"]): Promise<Subject["bitcode"]> {
+async function translated(bench: Workbench, { file, path }: TestSubject["original"]): Promise<TestSubject["bitcode"]> {
   const tool = await bench.toolchain.tool(translatorName);
   const output = "out/library.bc";
   bench.add({
@@ -171,23 +118,16 @@ async function translated(bench: Workbench, { file, path }: Subject["original"])
 export async function withLibrary<T>(
   candidate: Candidate,
   consumer: Consumer | undefined,
-  options: BuildOptions,
+  options: CountedOptions,
   work: (library: OpenLibrary) => Promise<T>,
 ): Promise<T> {
   const { name, path, values = {} } = candidate;
   const file = await readLibraryFile(path);
   if (file.format === "archive")
     throw new InputError(`'${name}' is an archive; test the .bc or .spv file that is linked from it`);
-  const notices = new Notices(options);
-  const store = new Store(cacheFolder(options.cacheDir), (message) => notices.warn("cache", message));
+  const { store, prober, notices } = openSurroundings(options);
   const translates = file.format === "spirv" && !consumer;
-  const toolchain = await toolchainFor(
-    file,
-    translates,
-    candidate.toolchain,
-    new Prober(new FileView(), store, options.signal, options.jobs),
-    options,
-  );
+  const toolchain = await toolchainFor(file, translates, candidate.toolchain, prober, options);
   const original = { file, path: file.format === "spirv" ? "library.spv" : "library.bc" };
   return withWorkbench(
     { name: basename(name), toolchain, store, options, mounts: { [original.path]: resolve(path) } },

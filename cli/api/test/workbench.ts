@@ -1,6 +1,10 @@
 // The engine as the value tests use it: a graph that grows, for one library.
 import { chmodSync } from "node:fs";
-import { availableParallelism, freemem } from "node:os";
+import { availableParallelism } from "node:os";
+import type { ActionCounts } from "../../builder/action-counts.ts";
+import { publicEvent } from "../../builder/action-events.ts";
+import { capacityOf, limitsOf } from "../../builder/limits.ts";
+import type { BuildOptions } from "../../builder/options.ts";
 import { toolReads } from "../../clang/reads.ts";
 import type { Mounts } from "../../disk/mounts.ts";
 import { blamingTemporaryFolder } from "../../disk/temporary.ts";
@@ -15,8 +19,11 @@ import { BuildError } from "../../support/errors.ts";
 import type { Toolchain } from "../../toolchain/toolchain.ts";
 import { harnessFolder } from "../../values/harness.ts";
 import { deviceToolName, type Workbench } from "../../values/place.ts";
-import { publicEvent } from "../../builder/action-events.ts";
-import { type BuildOptions, defaults } from "../../builder/options.ts";
+
+export interface CountedOptions extends BuildOptions {
+  /** Takes the count of every action of the command, in its build and in its tests. */
+  readonly counts?: ActionCounts;
+}
 
 export interface BenchSettings {
   /** For people. */
@@ -24,7 +31,7 @@ export interface BenchSettings {
   readonly mounts: Mounts;
   readonly toolchain: Toolchain;
   readonly store: Store;
-  readonly options: BuildOptions;
+  readonly options: CountedOptions;
 }
 
 export async function withWorkbench<T>(settings: BenchSettings, work: (bench: Workbench) => Promise<T>): Promise<T> {
@@ -37,10 +44,7 @@ export async function withWorkbench<T>(settings: BenchSettings, work: (bench: Wo
   };
   const staging = new Staging(graph.mounts);
   const journal = new Journal(store, digestOf(JSON.stringify(["values", name])));
-  const limits = {
-    memory: options.memoryLimit ?? defaults.memoryLimit,
-    seconds: options.timeLimit ?? defaults.timeLimit,
-  };
+  const limits = limitsOf(options);
   const plain = new PlainRunner({ staging, limits, signal });
   const unlimited = new PlainRunner({ staging, limits: { seconds: options.timeLimit ?? Infinity }, signal });
   const runner: Runner = {
@@ -52,20 +56,21 @@ export async function withWorkbench<T>(settings: BenchSettings, work: (bench: Wo
     },
   };
   const engine = new Engine({
-    ...{
-      graph,
-      store,
-      staging,
-      journal,
-      runner,
-      explain,
-      keepGoing: false,
-      reads: toolReads,
-      // The library is a temporary file, which a watch of the toolchain's view must not follow.
-      view: toolchain.prober.view.copy(),
+    graph,
+    store,
+    staging,
+    journal,
+    runner,
+    explain,
+    keepGoing: false,
+    reads: toolReads,
+    // The library is a temporary file, which a watch of the toolchain's view must not follow.
+    view: toolchain.prober.view.copy(),
+    capacity: capacityOf(jobs),
+    report(event) {
+      options.counts?.count(event);
+      onEvent?.(publicEvent(event, graph.mounts, journal, limits));
     },
-    capacity: { slots: jobs, memory: Math.min(freemem(), process.constrainedMemory() || Infinity) },
-    report: (event) => onEvent?.(publicEvent(event, graph.mounts, journal, limits)),
     onUncached: () => undefined,
   });
   const failure = (): BuildError => new BuildError(`'${name}' could not be tested`);
@@ -83,7 +88,8 @@ export async function withWorkbench<T>(settings: BenchSettings, work: (bench: Wo
       return action.outputs[0];
     },
     async make(paths) {
-      const actions = actionsFor(graph, paths).filter((action) => announced.size < announced.add(action).size);
+      const actions = actionsFor(graph, paths).filter((action) => !announced.has(action));
+      for (const action of actions) announced.add(action);
       const estimate = actions.reduce((sum, action) => sum + journal.seconds(action), 0);
       onEvent?.({ type: "planned", libraries: [{ name, actions: actions.length, estimate }], jobs });
       const delivered = await engine.build(paths);

@@ -3,13 +3,12 @@ import { join } from "node:path";
 import type { Finding } from "../../checks/expectations.ts";
 import { checkHeader, entryHeaders } from "../../checks/headers.ts";
 import { headersFolder } from "../../delivery/manifest.ts";
-import type { Promises } from "../../plan/checks.ts";
 import type { LibraryContext } from "../../plan/context.ts";
-import { flagsLike } from "../../plan/expectations.ts";
+import { flagsLike, type StatedExpectations } from "../../plan/expectations.ts";
 import type { Project } from "../../project/project.ts";
 import type { Toolchain } from "../../toolchain/toolchain.ts";
 
-export interface Consumer {
+export interface HeaderUse {
   readonly flags: readonly string[];
   readonly entries?: readonly string[];
   /** Whether a header that does not compile is an error. */
@@ -17,22 +16,22 @@ export interface Consumer {
 }
 
 /** A consumer shares the target and the language with the library, but not its macros or include path. */
-export function consumerOf(
-  promises: Promises,
+export function headerUseOf(
+  stated: StatedExpectations,
   context: Pick<LibraryContext, "library" | "options">,
-): Consumer | undefined {
+): HeaderUse | undefined {
   const { triple } = context.library.settings;
-  if (promises.headers === "ignore" || !triple) return undefined;
+  if (stated.headers === "ignore" || !triple) return undefined;
   const flags = [`--target=${triple}`, ...flagsLike(/^-(cl-std|std|cl-ext|mcpu|march)=/, context)];
-  return { flags, entries: promises.entryHeaders, isBinding: promises.headers === "error" };
+  return { flags, entries: stated.entryHeaders, isBinding: stated.headers === "error" };
 }
 
-/** A fault is reported for the first library that meets it. */
+/** Gives the function that checks the headers for one library. A fault is reported only for the first library that meets it. */
 export function headerChecker(
   toolchain: Toolchain,
   project: Project,
   outputDir: string,
-): (consumer: Consumer) => Promise<Finding[]> {
+): (consumer: HeaderUse) => Promise<Finding[]> {
   const { prober, clang } = toolchain;
   const folder = join(outputDir, headersFolder);
   const under = (name: string): string[] =>
@@ -43,7 +42,12 @@ export function headerChecker(
   const names = [...new Map(stated)].flatMap(([name, source]) => (source === null ? [] : under(name)));
   let found: string[] | undefined;
   const seen = new Set<string>();
-  const isNew = (...key: unknown[]): boolean => seen.size < seen.add(JSON.stringify(key)).size;
+  const isNew = (...key: unknown[]): boolean => {
+    const text = JSON.stringify(key);
+    if (seen.has(text)) return false;
+    seen.add(text);
+    return true;
+  };
 
   return async ({ flags, entries, isBinding }) => {
     // A folder of libraries alone, such as a distribution's, has no headers to check.

@@ -1,34 +1,30 @@
 // Checks libraries that exist already, whoever built them.
 import { join } from "node:path";
-import { type Consumer, consumerOf, headerChecker } from "./header-check.ts";
-import { Notices } from "../../builder/notices.ts";
+import { openToRead } from "../../builder/open-workspace.ts";
 import type { PlanningOptions } from "../../builder/options.ts";
-import { toolsThatRead } from "../../builder/reading-tools.ts";
-import { isLibraryFile, refuseSourceOptions } from "../test/value-subjects.ts";
-import { openToRead } from "../../builder/workspace.ts";
+import { openSurroundings } from "../../builder/surroundings.ts";
 import { acceptOptions, nameOf } from "../../checks/acceptance.ts";
 import { checkDataLayout } from "../../checks/data-layout.ts";
 import type { Expectations, Finding } from "../../checks/expectations.ts";
 import { describeAccepted } from "../../checks/overloads.ts";
 import { describeFindings } from "../../checks/report.ts";
-import { requireReadable } from "../../checks/validators.ts";
 import { judge, weigh, type Weighing } from "../../checks/verdict.ts";
 import { chooseLayouts } from "../../delivery/layouts.ts";
 import { unmetByFile, unmetNeeds } from "../../delivery/needs.ts";
 import { kindOf } from "../../delivery/triples.ts";
-import { FileView } from "../../disk/file-view.ts";
 import { readLibraryFile } from "../../formats/library.ts";
-import { promisesOf } from "../../plan/checks.ts";
-import { completed } from "../../plan/expectations.ts";
+import { refuseBuildOptions } from "../../options/refusals.ts";
+import { completed, statedExpectations } from "../../plan/expectations.ts";
 import { assess, chooseToolchain } from "../../plan/selection.ts";
 import { selectTargets } from "../../project/targets.ts";
-import { cacheFolder, Store } from "../../store/store.ts";
 import { InputError, InterruptedError } from "../../support/errors.ts";
 import { layoutAsRead } from "../../toolchain/clang-probes.ts";
 import { findProgram } from "../../toolchain/discover.ts";
-import { Prober } from "../../toolchain/probe.ts";
+import { requireReadable, toolsThatRead } from "../../toolchain/reading.ts";
 import type { Toolchain } from "../../toolchain/toolchain.ts";
+import { isLibraryFile } from "../library-file.ts";
 import { validOptions } from "../option-schemas.ts";
+import { headerChecker, type HeaderUse, headerUseOf } from "./header-check.ts";
 import { type Faults, faultsFoundByTools } from "./verify-tools.ts";
 
 export interface VerifyOptions extends PlanningOptions {
@@ -62,16 +58,16 @@ export interface Verification {
   readonly absent: readonly string[];
 }
 
-interface Subject {
+interface FileToVerify {
   readonly target: string;
   readonly path: string;
   readonly expected: Expectations;
   /** None for an archive: the library beside it answers for the headers. */
-  readonly consumer?: Consumer;
+  readonly consumer?: HeaderUse;
 }
 
 export async function verify(given: VerifyOptions = {}): Promise<Verification> {
-  const options = validOptions("verify", given);
+  const options = await validOptions("verify", given);
   const { libraries, absent } = isLibraryFile(options.source)
     ? { libraries: [await verifyBareFile(options.source, options)], absent: [] }
     : await verifyProject(options);
@@ -103,15 +99,11 @@ function verified(
 }
 
 async function verifyBareFile(path: string, options: VerifyOptions): Promise<VerifiedLibrary> {
-  refuseSourceOptions(path, options);
-  if (options.outputDir !== undefined)
-    throw new InputError(`-o is for a source, and '${path}' is taken as a library; leave it out`);
+  refuseBuildOptions(path, options);
   const layouts = options.layouts?.length ? [...chooseLayouts({}, options.layouts).values()] : [];
   const library = await readLibraryFile(path);
-  const notices = new Notices(options);
-  const store = new Store(cacheFolder(options.cacheDir), (message) => notices.warn("cache", message));
-  const prober = new Prober(new FileView(), store, options.signal);
-  const findLlvmTool = toolsThatRead([library], options);
+  const { prober, notices } = openSurroundings(options);
+  const findLlvmTool = toolsThatRead(prober, [library], options);
   const find = async (name: string): Promise<string | undefined> =>
     name === "spirv-val" ? findProgram(prober, name) : findLlvmTool(name);
   const { errors, warnings } = await faultsFoundByTools(library, prober, find);
@@ -131,16 +123,16 @@ async function verifyProject(options: VerifyOptions): Promise<Omit<Verification,
   const { project, prober, view, outputDir, notices } = await openToRead(options);
   const targets = selectTargets(project.targets, options.targets);
   const toolchain = await chooseToolchain(prober, project, options);
-  const files: Subject[] = [];
+  const files: FileToVerify[] = [];
   for (const target of targets) {
     // What stands in the way of building a library does not matter for checking it.
     for (const library of (await assess(toolchain, target, options)).libraries) {
       const context = { library, tree: project.tree, options: { ...options, verify: true } };
-      const promises = promisesOf(context);
-      if (promises.skip) continue;
+      const stated = statedExpectations(context);
+      if (stated.skip) continue;
       const path = join(outputDir, library.output);
-      const expected = view.isFile(path) ? await completed(promises, context, toolchain) : promises;
-      files.push({ target: target.name, path, expected, consumer: consumerOf(promises, context) });
+      const expected = view.isFile(path) ? await completed(stated, context, toolchain) : stated;
+      files.push({ target: target.name, path, expected, consumer: headerUseOf(stated, context) });
       if (library.archive)
         files.push({ target: target.name, path: join(outputDir, library.archive), expected: ofArchive(expected) });
     }

@@ -7,7 +7,6 @@ import { markFinished, markUnfinished, unfinishedIn } from "../../delivery/unfin
 import { FileView } from "../../disk/file-view.ts";
 import { namesRequested } from "../../project/targets.ts";
 import { errorCode, errorMessage } from "../../support/errors.ts";
-import type { BuildEvent } from "../events.ts";
 import { Notices } from "../notices.ts";
 import { type BuildOptions, defaults } from "../options.ts";
 import { withOutputLocked } from "./lock.ts";
@@ -33,10 +32,11 @@ export class FailureRecord {
     this.#begin(wanted.map(({ name }) => name));
   }
 
-  observe(event: BuildEvent): void {
-    if (event.type === "library" && event.delivered) this.#finish([event.name]);
-    if (event.type !== "planned") return;
-    const planned = event.libraries.map(({ name }) => name);
+  delivered(library: string): void {
+    this.#finish([library]);
+  }
+
+  planned(planned: readonly string[]): void {
     const others = [...this.#due].filter((name) => !planned.includes(name));
     this.#finish(others.filter((name) => !this.#inherited.has(name)));
     for (const name of others) this.#due.delete(name);

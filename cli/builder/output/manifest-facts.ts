@@ -10,9 +10,9 @@ import type { Project } from "../../project/project.ts";
 import { findTarget } from "../../project/targets.ts";
 import { InputError } from "../../support/errors.ts";
 import { type Toolchain, translatorName } from "../../toolchain/toolchain.ts";
-import { type CMakeFinding, runsProgram } from "../follow-tree.ts";
+import { runsProgram } from "../follow-tree.ts";
 import type { BuildOptions } from "../options.ts";
-import type { Workspace } from "../workspace.ts";
+import type { CMakeFinding, Workspace } from "../workspace.ts";
 
 export function describedLayouts({ descriptions }: Project): Record<string, Layout> {
   return descriptions.reduce((layouts, { data }) => ({ ...layouts, ...data.install?.layouts }), {});
@@ -53,12 +53,14 @@ function cmakeEntry(finding: CMakeFinding, library: RoutedLibrary): ManifestLibr
   const { name } = library.target;
   const programs = runsProgram(library) ? finding.programs.names.map((program) => `a patched '${program}'`) : [];
   const own = phrasesOf(differences.filter(({ target = name }) => target === name));
+  const moves = phrasesOf(differences.filter(({ movesFiles }) => movesFiles));
   const isKnown = finding.status !== "unknown";
   if (isKnown && [...own, ...programs, ...outsidePrefix, ...Object.keys(variables)].length === 0) return undefined;
   const differs = programs.length > 0 || (finding.status === "differs" && own.length > 0);
   return {
     status: !isKnown ? "unknown" : differs ? "differs" : "followed",
     differences: [...own.map(withoutFolders), ...programs],
+    moves: moves.length > 0 ? moves : undefined,
     variables: withoutPlaces(variables),
     outsidePrefix: outsidePrefix.length > 0 ? [...outsidePrefix] : undefined,
   };

@@ -16,16 +16,16 @@ import type { PlanningOptions } from "../options.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** A tree, and the description that `--config` named for it. */
-type Place = readonly string[];
+type SourcePlace = readonly string[];
 
 /** By path under the output folder: the file's digest, and the place that it came from. */
-type Origins = Record<string, { readonly sha256: string; readonly place: Place }>;
+type Origins = Record<string, { readonly sha256: string; readonly place: SourcePlace }>;
 
 export class Ownership implements Owner {
   readonly label: string;
   readonly stillMakes: Owner["stillMakes"];
   readonly #name: string | undefined;
-  readonly #place: Place;
+  readonly #place: SourcePlace;
   readonly #key: Digest;
   readonly #store: Workspace["store"];
   /** As they were before this build. */

@@ -1,4 +1,9 @@
-// Runs work in rounds: again whenever a file that its builds have looked at changes.
+// Runs work in rounds: again whenever a file that its builds have looked at changes. A watch goes round these states:
+//
+//   working    The work runs (#round). A change aborts it.
+//   idle       The work has ended, and the watch waits for a change (the end of #round).
+//   settling   Something has changed, and the watch waits until the changed files hold still (#settle).
+//   preparing  The watch drops the plans that the changes outdate, and starts the next round (#prepare).
 import { setTimeout } from "node:timers/promises";
 import { type Change, changesBetween, foldersOf, writtenSince } from "../../disk/changes.ts";
 import type { FileView } from "../../disk/file-view.ts";
@@ -53,7 +58,10 @@ export class Watch implements Round {
 
   async run(work: (round: WatchRound) => Promise<unknown>): Promise<never> {
     const { signal } = this.#options;
-    const end = (): void => (this.#ending.abort(), this.#wake());
+    const end = (): void => {
+      this.#ending.abort();
+      this.#wake();
+    };
     signal?.addEventListener("abort", end);
     try {
       for (let changed: string[] = []; !signal?.aborted;) {
@@ -64,7 +72,7 @@ export class Watch implements Round {
       throw new InterruptedError();
     } finally {
       signal?.removeEventListener("abort", end);
-      await this.#watcher.close();
+      this.#watcher.close();
       for (const { build } of this.#builds.values()) build.staging.remove();
     }
   }
@@ -100,13 +108,13 @@ export class Watch implements Round {
     return [];
   }
 
-  /** Whether something has changed, or the watch has ended, by the time that the condition holds. */
+  /** Waits until a file changes, the watch ends or the condition holds. Gives false only in the last case. */
   async #changeUnless(condition: () => boolean): Promise<boolean> {
     for (;;) {
       const woken = new Promise<void>((resolve) => (this.#wake = resolve));
       const holds = condition();
-      // Before the look, so that no change falls between the two.
-      const isStirred = await this.#watcher.follow([...this.#views.keys()].flatMap(foldersOf));
+      // The folders are watched before the stamps are compared, so that no change falls between the two.
+      const isStirred = this.#watcher.follow([...this.#views.keys()].flatMap(foldersOf));
       if (this.lastingSignal.aborted || ((isStirred || holds) && this.#changes().length > 0)) return true;
       if (holds) return false;
       // A folder that is never still must not keep a core busy.

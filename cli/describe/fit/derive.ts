@@ -13,15 +13,15 @@ import {
 } from "../../project/schema.ts";
 import { lookUpTarget, type Target } from "../../project/targets.ts";
 import { InputError } from "../../support/errors.ts";
+import type { ConfiguredTree, SeenLibrary } from "../observe/observation.ts";
 import { type Difference, inOneLine, namesBetween, phrasesOf } from "./differences.ts";
 import { fitInstall } from "./fit-install.ts";
 import { fitLibrary, libraryDifferences } from "./fit-library.ts";
-import type { Observation, SeenLibrary } from "../observe/observation.ts";
 import { patchBetween, takeShared } from "./patch.ts";
 import { likestLibrary, routeOf, type SeenTarget, seenTargets, sharesFlag } from "./seen-targets.ts";
 
 export interface Evidence {
-  readonly observations: readonly Observation[];
+  readonly observations: readonly ConfiguredTree[];
   /** Whether CMake was asked for every target. */
   readonly isComplete: boolean;
   /** Its route is the one that CMake was told to take. */
@@ -67,7 +67,7 @@ export class Derivation {
       found.push(...own.map((difference) => ({ ...difference, target: seen.name })));
     }
     const gone = this.#gone(project).map(({ name }) => ({ target: name, text: `no target '${name}'` }));
-    return [...found, ...gone, ...this.#install(project).differences.map((text) => ({ text }))];
+    return [...found, ...gone, ...this.#install(project).differences];
   }
 
   /** `isNear` says that the project's checks were written for another release. */

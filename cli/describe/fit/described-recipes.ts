@@ -1,5 +1,6 @@
 // The recipes that a description gives. Describing asks for each several times, so it is planned once.
 import { setImmediate } from "node:timers/promises";
+import memoize from "memoize";
 import type { RoutedLibrary } from "../../plan/context.ts";
 import { sketch } from "../../plan/sketch.ts";
 import { type Circumstances, resolveLibraries } from "../../project/library.ts";
@@ -9,21 +10,26 @@ import type { Tree } from "../../project/tree.ts";
 import { type Recipe, RecipeReader } from "../recipe.ts";
 import { runsOfSketch } from "../run.ts";
 
-const recipes = new WeakMap<Tree, Map<string, Promise<Recipe>>>();
-
 async function readRecipe(tree: Tree, library: RoutedLibrary): Promise<Recipe> {
   const planned = await sketch(tree, library);
   const [file, archive] = planned.files.values();
   return new RecipeReader(tree, runsOfSketch(planned)).read(file!, archive);
 }
 
+const keyOf = (library: RoutedLibrary): string =>
+  JSON.stringify({ ...library, target: undefined, settings: { ...library.settings, checks: undefined } });
+
+const readerFor = memoize(
+  (tree: Tree) =>
+    memoize((library: RoutedLibrary) => readRecipe(tree, library), { cacheKey: ([library]) => keyOf(library) }),
+  { cache: new WeakMap() },
+);
+
 export function recipeOf(tree: Tree, library: RoutedLibrary): Promise<Recipe> {
-  const known = recipes.get(tree) ?? recipes.set(tree, new Map()).get(tree)!;
-  const key = JSON.stringify({ ...library, target: undefined, settings: { ...library.settings, checks: undefined } });
-  return known.get(key) ?? known.set(key, readRecipe(tree, library)).get(key)!;
+  return readerFor(tree)(library);
 }
 
-/** Work for the time that CMake takes. A mistake is left to whoever asks for that recipe. */
+/** Reads the recipes while CMake is still running. If one fails, the error waits for whoever asks for that recipe. */
 export async function readRecipesAhead(
   { tree, targets }: Project,
   requests: readonly string[] | undefined,

@@ -1,7 +1,8 @@
 // How a tree's commands differ from a description's, in words. With no difference, the description is proved.
 import { isDeepStrictEqual } from "node:util";
+import { rollup, sum } from "d3-array";
 import { editsBetween, flagText } from "../flags.ts";
-import type { Recipe, RecipeStep, Unit } from "../recipe.ts";
+import type { Recipe, RecipeStep, SourceUnit } from "../recipe.ts";
 
 export interface Difference {
   /** Undefined for what concerns the whole project. */
@@ -9,11 +10,13 @@ export interface Difference {
   readonly text: string;
   /** On how many compiles. */
   readonly compiles?: number;
+  /** It puts installed files into another folder. */
+  readonly movesFiles?: boolean;
 }
 
 const mostSaid = 6;
 
-/** `no` for what only the description has. */
+/** Words each name that only CMake has with `added`, and each that only the description has as `no ...`. */
 export function changesBetween(
   ours: readonly string[],
   theirs: readonly string[],
@@ -36,10 +39,10 @@ export function namesBetween(noun: string, ours: readonly string[], theirs: read
   );
 }
 
-/** Less what a step's flags say already. */
+/** What decides a step's result. For a step with a known tool, its flags say all that its command would. */
 const essenceOf = (step: RecipeStep): unknown => (step.tool ? [step.tool, step.flags] : step.command);
 
-function unitChanges(ours: Unit, theirs: Unit): string[] {
+function unitChanges(ours: SourceUnit, theirs: SourceUnit): string[] {
   if (!ours.clang || !theirs.clang)
     return ours.clang === theirs.clang ? [] : [theirs.clang ? "preprocessing" : "no preprocessing"];
   const [present, wanted] = [ours.clang.includes, theirs.clang.includes];
@@ -75,7 +78,7 @@ export function isSameRecipe(ours: Recipe, theirs: Recipe): boolean {
 
 export function recipeDifferences(ours: Recipe, theirs: Recipe): Difference[] {
   if (isSameRecipe(ours, theirs)) return [];
-  const unitsOf = ({ groups }: Recipe): Map<string, Unit> =>
+  const unitsOf = ({ groups }: Recipe): Map<string, SourceUnit> =>
     new Map(groups.flatMap(({ units }) => units.map((unit) => [unit.source.replace(/^src\//, ""), unit])));
   const [present, wanted] = [unitsOf(ours), unitsOf(theirs)];
   const onCompiles = [...wanted].flatMap(([source, unit]) =>
@@ -96,8 +99,11 @@ export function recipeDifferences(ours: Recipe, theirs: Recipe): Difference[] {
 }
 
 function summed(differences: readonly Difference[]): Difference[] {
-  const counts = new Map<string, number>();
-  for (const { text, compiles = 0 } of differences) counts.set(text, (counts.get(text) ?? 0) + compiles);
+  const counts = rollup(
+    differences,
+    (alike) => sum(alike, ({ compiles }) => compiles),
+    ({ text }) => text,
+  );
   return Array.from(counts, ([text, compiles]) => ({ text, ...(compiles > 0 && { compiles }) }));
 }
 

@@ -1,9 +1,10 @@
 // Changes a library's settings until each source gets a recipe's flags: first for all, then by layer, then by file.
 import { posix } from "node:path";
+import { groups } from "d3-array";
 import type { Flag, Settings } from "../../project/schema.ts";
-import { layerNames } from "./fit-structure.ts";
 import { editsBetween, type FlagEdit, flagText, groupedFlags, holds } from "../flags.ts";
-import type { Recipe, Unit } from "../recipe.ts";
+import type { Recipe, SourceUnit } from "../recipe.ts";
+import { layerNames } from "./fit-structure.ts";
 
 type Fitting = (settings: Settings, ours: Recipe, theirs: Recipe) => void;
 
@@ -12,14 +13,14 @@ interface Changes {
   without?: Flag[];
 }
 
-function editsOf({ clang: ours }: Unit, { clang: theirs }: Unit): FlagEdit[] {
+function editsOf({ clang: ours }: SourceUnit, { clang: theirs }: SourceUnit): FlagEdit[] {
   if (!ours || !theirs) return [];
   const folders = theirs.includes.filter((folder) => !ours.includes.includes(folder));
   const add = folders.map((folder) => `-I${folder.replace(/^src\b/, "{src}")}`);
   return [...editsBetween(ours.flags, theirs.flags), ...(add.length > 0 ? [{ remove: [], add }] : [])];
 }
 
-function editsIn(ours: Recipe, theirs: Recipe, group: number): Map<Unit, FlagEdit[]> {
+function editsIn(ours: Recipe, theirs: Recipe, group: number): Map<SourceUnit, FlagEdit[]> {
   const compiled = [...theirs.groups[group]!.units.entries()].filter(([, { clang }]) => clang);
   return new Map(compiled.map(([index, unit]) => [unit, editsOf(ours.groups[group]?.units[index] ?? unit, unit)]));
 }
@@ -31,12 +32,8 @@ function joined(edits: readonly FlagEdit[]): FlagEdit {
 /** The edits that most sources of a group need. */
 function usualEdit(ours: Recipe, theirs: Recipe, group: number): FlagEdit {
   const units = editsIn(ours, theirs, group);
-  const counts = new Map<string, number>();
-  for (const edit of [...units.values()].flat().map((each) => JSON.stringify(each)))
-    counts.set(edit, (counts.get(edit) ?? 0) + 1);
-  return joined(
-    [...counts].filter(([, count]) => count * 2 > units.size).map(([edit]) => JSON.parse(edit) as FlagEdit),
-  );
+  const alike = groups([...units.values()].flat(), (edit) => JSON.stringify(edit));
+  return joined(alike.flatMap(([, edits]) => (edits.length * 2 > units.size ? edits[0]! : [])));
 }
 
 function edited(flags: readonly Flag[] = [], { remove, add }: FlagEdit): Flag[] {

@@ -1,12 +1,12 @@
 // The `install` key that places what a tree's CMake installs, where the description so far does not.
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { installFolder, type Layout, type PkgConfig, type Placement } from "../../project/install-schema.ts";
+import type { Layout, PkgConfig, Placement } from "../../project/install-schema.ts";
 import type { Description } from "../../project/schema.ts";
 import { escapeBraces } from "../../project/template.ts";
-import { namesBetween } from "./differences.ts";
 import type { Installed } from "../observe/observation.ts";
 import { cannotExpress } from "../run.ts";
+import { type Difference, namesBetween } from "./differences.ts";
 import type { SeenTarget } from "./seen-targets.ts";
 
 type Install = NonNullable<Description["install"]>;
@@ -60,7 +60,7 @@ export function fitInstall(
   described: readonly Install[],
   targets: readonly SeenTarget[],
   installed: readonly Installed[],
-): { install?: Install; differences: string[] } {
+): { install?: Install; differences: Difference[] } {
   const layout = described.findLast(({ layouts }) => layouts?.upstream)?.layouts!.upstream ?? {
     libraries: [{ to: standardPlace }],
   };
@@ -87,19 +87,20 @@ export function fitInstall(
       (path) => path.replace(/^\{(\w+)\}/, (_, root: string) => root.toUpperCase()),
     );
   const before = [...(pkgConfig && !keepsPkgConfig ? [pkgConfig] : []), ...(layout.texts ?? [])].map(({ to }) => to);
-  const differences = [
-    ...namesBetween(installFolder, placed(layout, headers), placed(wanted, wantedHeaders)),
+  const moves = namesBetween("install folder", placed(layout, headers), placed(wanted, wantedHeaders));
+  const ofTexts = [
     ...namesBetween("installed file", before, [...files.keys()]),
     ...before
       .filter((to) => files.has(to) && files.get(to) !== layout.texts?.find((text) => text.to === to)?.text)
       .map((to) => `a changed '${posix.basename(to)}'`),
   ];
+  const differences = [...moves.map((text) => ({ text, movesFiles: true })), ...ofTexts.map((text) => ({ text }))];
   const sameHeaders = isDeepStrictEqual(headers, wantedHeaders);
   if (differences.length === 0 && sameHeaders && isDeepStrictEqual(layout.libraries, wanted.libraries))
     return { differences };
   const changedHeaders = Object.fromEntries([...headers.map(([name]) => [name, null] as const), ...wantedHeaders]);
   return {
     install: { ...(!sameHeaders && { headers: changedHeaders }), layouts: { upstream: wanted } },
-    differences: differences.length > 0 ? differences : ["other installed files"],
+    differences: differences.length > 0 ? differences : [{ text: "other installed files" }],
   };
 }

@@ -4,13 +4,13 @@ import type { RoutedLibrary } from "../../plan/context.ts";
 import type { Settings } from "../../project/schema.ts";
 import { escapeBraces } from "../../project/template.ts";
 import type { Tree } from "../../project/tree.ts";
-import { errorMessage, InputError } from "../../support/errors.ts";
+import { InputError } from "../../support/errors.ts";
+import type { SeenLibrary } from "../observe/observation.ts";
+import type { Recipe } from "../recipe.ts";
 import { recipeOf } from "./described-recipes.ts";
 import { type Difference, isSameRecipe, namesBetween, recipeDifferences } from "./differences.ts";
 import { flagFittings } from "./fit-flags.ts";
 import { fitStructure } from "./fit-structure.ts";
-import type { SeenLibrary } from "../observe/observation.ts";
-import { type Recipe } from "../recipe.ts";
 
 export async function libraryDifferences(tree: Tree, library: RoutedLibrary, seen: SeenLibrary): Promise<Difference[]> {
   const files = ({ output, archive }: Pick<SeenLibrary, "output" | "archive">): string[] =>
@@ -23,10 +23,8 @@ export async function libraryDifferences(tree: Tree, library: RoutedLibrary, see
     return [...recipeDifferences(await recipeOf(tree, library), seen.recipe), ...names.map((text) => ({ text }))];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    const cause = errorMessage(error)
-      .replace(/^\/.*?\.json:\d+: \S+: /, "")
-      .replace(/[;,] (add|did you|name|restore) .*/s, "");
-    return [{ text: `other sources, since ${cause.replaceAll(`${tree.mounts.src}/`, "")}` }];
+    const { problem } = error.cause instanceof InputError ? error.cause : error;
+    return [{ text: `other sources, since ${problem.replaceAll(`${tree.mounts.src}/`, "")}` }];
   }
 }
 

@@ -2,16 +2,17 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Flag, Settings, SourceSettings, Step } from "../../project/schema.ts";
+import { referencesIn } from "../../project/template.ts";
 import type { Tree } from "../../project/tree.ts";
-import { fitSources, listedSources, writtenPath } from "./fit-sources.ts";
 import { flagText, groupedFlags } from "../flags.ts";
 import { type Group, immaterial, type Recipe, type RecipeStep, tripleOf } from "../recipe.ts";
+import { fitSources, listedSources, writtenPath } from "./fit-sources.ts";
 
-type Tool = keyof NonNullable<Settings["flags"]>;
+type ToolName = keyof NonNullable<Settings["flags"]>;
 
 /** By the index of each group but the first, the name of its layer. */
 export function layerNames({ steps = [] }: Settings, { groups }: Recipe): string[] {
-  const used = Array.from(JSON.stringify(steps).matchAll(/\{layer:([^{}]+)\}/g), (match) => match[1]!);
+  const used = referencesIn(steps, "layer");
   const known = ["", ...new Set(used)];
   return groups.map((_, index) => known[index] ?? `layer${index}`);
 }
@@ -71,8 +72,8 @@ function fitSteps(
   settings: Settings,
   { steps }: Recipe,
   names: readonly string[],
-): [Step[], Map<Tool, readonly string[]>] {
-  const flags = new Map<Tool, readonly string[]>();
+): [Step[], Map<ToolName, readonly string[]>] {
+  const flags = new Map<ToolName, readonly string[]>();
   const stepFor = (step: RecipeStep): Step => {
     const { tool, command } = step;
     if (tool === "linkonce")
@@ -97,7 +98,7 @@ export function fitStructure(tree: Tree, present: Settings, recipe: Recipe, afre
   const set = <K extends keyof Settings>(key: K, value: Settings[K], standard: Settings[K]): void => {
     if (!isDeepStrictEqual(settings[key] ?? standard, value)) settings[key] = value;
   };
-  const setFlags = (tool: Tool, wanted: readonly string[]): void => {
+  const setFlags = (tool: ToolName, wanted: readonly string[]): void => {
     const material = groupedFlags(settings.flags?.[tool]?.flat() ?? []).filter(
       (flag: Flag) => !immaterial.test(flagText(flag)),
     );

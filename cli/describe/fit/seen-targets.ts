@@ -4,7 +4,7 @@ import { type Circumstances, type Library, resolveLibraries } from "../../projec
 import type { SpirvRoute } from "../../project/schema.ts";
 import { lookUpTarget, type Target } from "../../project/targets.ts";
 import { flagText } from "../flags.ts";
-import type { Observation, SeenLibrary } from "../observe/observation.ts";
+import type { ConfiguredTree, SeenLibrary } from "../observe/observation.ts";
 import { type Recipe, tripleOf, typicalFlags } from "../recipe.ts";
 
 export interface SeenTarget {
@@ -23,7 +23,7 @@ export function routeOf({ steps }: Recipe): SpirvRoute | undefined {
 const stemOf = (output: string): string => output.slice(0, -posix.extname(output).length);
 
 export function seenTargets(
-  observations: readonly Observation[],
+  observations: readonly ConfiguredTree[],
   described: readonly Target[],
   circumstances: Circumstances,
 ): SeenTarget[] {

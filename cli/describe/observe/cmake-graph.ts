@@ -1,13 +1,14 @@
 // The runs that a configured tree's `ninja` would make, with no trace of the scratch folder in them.
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, resolve } from "node:path";
+import memoize from "memoize";
 import { type Edge, readNinja } from "../../formats/ninja.ts";
 import { parseResponseFile } from "../../formats/response-file.ts";
 import { InputError } from "../../support/errors.ts";
 import { inheritedEnvironment } from "../../support/run-program.ts";
 import { shellLine } from "../../support/shell-quote.ts";
+import { cannotExpress, copyTool, linkonceTool, type ToolRun } from "../run.ts";
 import type { Configured, Scratch } from "./configure.ts";
-import { cannotExpress, copyTool, linkonceTool, type Run } from "../run.ts";
 import { type ShellCommand, shellCommands } from "./shell-commands.ts";
 import { isSourceOrHeader } from "./tree-copy.ts";
 
@@ -20,7 +21,7 @@ const searchFlag = /^(-I|-isystem|-iquote|-idirafter)(.*)$/s;
 const longestArgument = 8192;
 
 export class CMakeGraph {
-  readonly runs = new Map<string, Run>();
+  readonly runs = new Map<string, ToolRun>();
   /** From each symbolic link to its file. */
   readonly links = new Map<string, string>();
   /** Files outside the tree whose change makes CMake configure again. */
@@ -28,12 +29,12 @@ export class CMakeGraph {
   readonly #scratch: Scratch;
   readonly #folder: string;
   readonly #edges = new Map<string, Edge>();
-  readonly #tools = new Map<string, string>();
+  readonly #toolNamed = memoize((path: string) => this.#nameOf(path));
   readonly #flags = new Map<string, string>();
-  readonly #reals = new Map<string, string>();
+  readonly #real = memoize((path: string) => resolve(this.#folder, path));
   readonly #places: RegExp;
 
-  /** It holds what the default goal and these real files need. */
+  /** The graph holds the runs that Ninja's default goal needs, and those that make `goals`, which are real paths. */
   constructor(scratch: Scratch, { folder }: Configured, goals: readonly string[]) {
     this.#scratch = scratch;
     this.#folder = folder;
@@ -58,10 +59,6 @@ export class CMakeGraph {
   /** The text with the tree as `src` and the build folder as `out`. */
   staged(text: string): string {
     return text.replace(this.#places, (_, build?: string, tree?: string) => (build ? "out" : tree ? "src" : "src/.."));
-  }
-
-  #real(path: string): string {
-    return this.#reals.get(path) ?? this.#reals.set(path, resolve(this.#folder, path)).get(path)!;
   }
 
   #readEdge(edge: Edge): void {
@@ -96,7 +93,7 @@ export class CMakeGraph {
 
     const outputs = edge.outputs.map((path) => this.staged(this.#real(path)));
     const inputs = edge.inputs.map((path) => this.staged(this.#real(path)));
-    const add = (run: Omit<Run, "inputs">): void => {
+    const add = (run: Omit<ToolRun, "inputs">): void => {
       const earlier = this.runs.get(run.output);
       const appends = earlier?.tool === "llvm-ar" && run.tool === "llvm-ar";
       if (earlier && !appends) throw refusal("it changes a file that another command made");
@@ -155,9 +152,7 @@ export class CMakeGraph {
   }
 
   #toolOf(program: string, cwd: string): string {
-    const path = program.includes("/") ? resolve(cwd, program) : program;
-    if (!this.#tools.has(path)) this.#tools.set(path, this.#nameOf(path));
-    return this.#tools.get(path)!;
+    return this.#toolNamed(program.includes("/") ? resolve(cwd, program) : program);
   }
 
   #nameOf(path: string): string {
@@ -171,7 +166,7 @@ export class CMakeGraph {
       return inheritedEnvironment().PATH?.split(delimiter).includes(dirname(path)) ? basename(path) : path;
     const ours = machine.programs[name];
     if (ours && existsSync(path) && realpathSync(path) === realpathSync(ours)) return name;
-    const option = name === "clang" || name === "llvm-spirv" ? name : "llvm";
+    const option = name === "clang" || name === "llvm-spirv" ? name : `tool ${name}=PATH`;
     throw new InputError(
       `this tree's CMake runs '${path}', not ${ours ? `'${ours}'` : `a ${name} that clcforge found`}; name it with --${option}`,
     );

@@ -6,7 +6,7 @@ import { InputError } from "../../support/errors.ts";
 import { inheritedEnvironment, type Limits } from "../../support/run-program.ts";
 import type { LlvmVersion, Prober } from "../../toolchain/probe.ts";
 import { layOutLlvm, type Programs } from "./stand-in-llvm.ts";
-import { type Listing, TreeCopy } from "./tree-copy.ts";
+import { TreeCopy, type TreeListing } from "./tree-copy.ts";
 
 export type CMakeVariables = Readonly<Record<string, string>>;
 
@@ -43,7 +43,7 @@ export class Scratch {
   readonly #llvm: CMakeVariables;
   #builds = 0;
 
-  constructor(folder: string, tree: Tree, listing: Listing, machine: Machine) {
+  constructor(folder: string, tree: Tree, listing: TreeListing, machine: Machine) {
     this.folder = folder;
     this.tree = tree;
     this.machine = machine;

@@ -2,11 +2,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { escapeBraces } from "../../project/template.ts";
+import { type Recipe, RecipeReader } from "../recipe.ts";
+import { cannotExpress, copyTool, type ToolRun } from "../run.ts";
 import { CMakeGraph } from "./cmake-graph.ts";
 import type { Configured, Scratch } from "./configure.ts";
 import { installRules, withInstallFolders } from "./install-rules.ts";
-import { type Recipe, RecipeReader } from "../recipe.ts";
-import { cannotExpress, copyTool, type Run } from "../run.ts";
 import { isSourceOrHeader } from "./tree-copy.ts";
 
 export interface SeenLibrary {
@@ -22,7 +22,7 @@ export type Installed = { readonly to: string } & (
   { readonly file: string } | { readonly folder: string } | { readonly text: string }
 );
 
-export interface Observation {
+export interface ConfiguredTree {
   /** The targets that CMake announced. */
   readonly targets: readonly string[];
   readonly libraries: readonly SeenLibrary[];
@@ -38,7 +38,7 @@ const longestText = 16_000;
 
 const nameOf = (path: string): string => (path.startsWith("out/") ? path.slice("out/".length) : posix.basename(path));
 
-export function observe(scratch: Scratch, configured: Configured): Observation {
+export function observe(scratch: Scratch, configured: Configured): ConfiguredTree {
   const rules = installRules(configured, scratch.copy.root);
   const graph = new CMakeGraph(
     scratch,
@@ -55,9 +55,9 @@ export function observe(scratch: Scratch, configured: Configured): Observation {
   const aliasesOf = (path: string): string[] => [...links.keys()].filter((link) => fileBehind(link) === path);
 
   const consumed = new Set([...runs.values()].flatMap(({ args, output }) => args.filter((arg) => arg !== output)));
-  const isKept = ({ output }: Run): boolean => installedFiles.has(output) || aliasesOf(output).length > 0;
+  const isKept = ({ output }: ToolRun): boolean => installedFiles.has(output) || aliasesOf(output).length > 0;
   // Up to 18, opt also runs for the SPIR-V targets, and nothing reads its result.
-  const isIdle = (run: Run): boolean =>
+  const isIdle = (run: ToolRun): boolean =>
     !isKept(run) &&
     (isSourceOrHeader(run.output) ||
       (run.tool === "opt" &&

@@ -1,13 +1,13 @@
 // A copy of a tree for its CMake to work in: the tree itself cannot be written, and the copy shows what was read.
 import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
-import { basename, dirname, join, posix, relative } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import { isCMakeCode } from "../../project/logic.ts";
 import { longestLink, type Tree } from "../../project/tree.ts";
 import { type Digest, digestOfFile } from "../../support/digest.ts";
 import { InputError } from "../../support/errors.ts";
 
 /** What of a tree its CMake can see, by staged path. */
-export interface Listing {
+export interface TreeListing {
   readonly files: readonly string[];
   /** Folders that are links to another of the tree's. */
   readonly links: readonly (readonly [from: string, to: string])[];
@@ -17,7 +17,7 @@ export interface Listing {
 
 export const isSourceOrHeader = (path: string): boolean => /\.(cl|ll|h|inc|def)$/.test(path);
 
-export function listingOf(tree: Tree): Listing {
+export function listingOf(tree: Tree): TreeListing {
   const files: string[] = [];
   const links = new Map<string, string>();
   for (const path of tree.filesUnder("src", { skipsBuilds: true })) {
@@ -42,11 +42,19 @@ function filesBeside(tree: Tree, code: string): string[] {
   );
 }
 
+/** It follows no link to a folder. */
+function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    if (entry.isDirectory()) return filesUnder(join(folder, entry.name)).map((path) => `${entry.name}/${path}`);
+    return entry.isFile() ? entry.name : [];
+  });
+}
+
 export class TreeCopy {
   readonly root: string;
   readonly #files: readonly string[];
 
-  constructor(tree: Tree, { files, links }: Listing, folder: string) {
+  constructor(tree: Tree, { files, links }: TreeListing, folder: string) {
     this.root = join(folder, basename(tree.mounts.src!));
     this.#files = files;
     const folders = [...files, ...links.map(([from]) => from)].map((path) => dirname(this.real(path)));
@@ -66,9 +74,7 @@ export class TreeCopy {
   /** The digests of the files that have been read: all of them, on a file system that keeps no access times. */
   filesRead(): Record<string, Digest> {
     const times = new Map(this.#files.map((path) => [path, statSync(this.real(path), { throwIfNoEntry: false })]));
-    const present = readdirSync(this.root, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => `src/${relative(this.root, join(entry.path, entry.name))}`);
+    const present = filesUnder(this.root).map((path) => `src/${path}`);
     const written = [...present, ...this.#files].find(
       (path) => isSourceOrHeader(path) && times.get(path)?.mtimeMs !== 1000,
     );

@@ -3,6 +3,7 @@
 //
 // The exports stand in link order. A run that is too heavy is cut in two, and so on. A piece gets its own copy of the
 // private code that it reaches, so a cut is made only where little that the inliner leaves would lie on both sides.
+import memoize from "memoize";
 import type { Definition } from "../../formats/outline.ts";
 import { digestOf } from "../../support/digest.ts";
 import type { Parts, Placed } from "./reach.ts";
@@ -13,22 +14,25 @@ export interface Cut {
   readonly weight: number;
 }
 
-/** What a function costs and takes up beyond its instructions. */
+/** Each function counts as this many instructions more than it has, for opt's fixed work on it. */
 const overhead = 12;
-/** No source is cut up that weighs less than this: under a second of opt. */
+/** A source that weighs less than this is never cut up, since opt takes under a second for it. */
 const heaviest = 2 ** 15;
-/** Lighter libraries are cut into at least this many, if they can be. */
+/** A light library is still cut into this many pieces if it can be, so that every core has one. */
 const fewest = 4;
-/** The inliner takes few functions that are longer. */
+/** A function with more instructions than this is taken to stay, since the inliner seldom takes one. */
 const longestInlined = 400;
-/** By how much the copies may make the library larger. */
+/** The share by which the copies of private code may make the library larger. */
 const shareCopied = 0.045;
 
 interface Item {
   readonly placed: Placed;
-  /** Of all that may be inlined into it, and of what stays and no earlier export reaches. */
+  /**
+   * Estimated work for opt, in instructions: this export and everything that it calls. A callee that is not inlined counts
+   * only for the first export that uses it.
+   */
   readonly weight: number;
-  /** The private definitions that it reaches and that stay. */
+  /** The private definitions that this export reaches, and that are still there after inlining. */
   readonly staying: readonly Placed[];
 }
 
@@ -36,7 +40,10 @@ function isInlined({ inlining, instructions }: Definition): boolean {
   return inlining ? inlining === "always" : instructions > 0 && instructions <= longestInlined;
 }
 
-/** What a second copy adds to the library: nothing if it goes, and Infinity if there must be none. */
+/**
+ * For each definition, the instructions that a second copy adds to the library. That is 0 if inlining removes the copy, and
+ * Infinity if there must be only one.
+ */
 function copyCosts({ own, layers }: Parts): Map<Placed, number> {
   const sets = [own, ...layers.values()];
   const costs = new Map<Placed, number>();
@@ -69,7 +76,7 @@ function itemsOf(list: readonly Placed[], { own, layers }: Parts, costs: Readonl
   });
 }
 
-/** For each item, what a cut just before it would copy. */
+/** For each item, the instructions that would be copied if the library were cut just before it. */
 function copiesAt(items: readonly Item[], costs: ReadonlyMap<Placed, number>): number[] {
   const spans = new Map<Placed, [first: number, last: number]>();
   for (const [index, { staying }] of items.entries())
@@ -85,12 +92,8 @@ function copiesAt(items: readonly Item[], costs: ReadonlyMap<Placed, number>): n
   return steps.map((step) => (copied += step));
 }
 
-const ranks = new WeakMap<Placed, string>();
-
 /** Picks among equally good cuts, so that a small change in weight picks the same. */
-function rankOf(placed: Placed): string {
-  return ranks.get(placed) ?? ranks.set(placed, digestOf(placed.definition.name)).get(placed)!;
-}
+const rankOf = memoize((placed: Placed): string => digestOf(placed.definition.name), { cache: new WeakMap() });
 
 export function cutsOf(parts: Parts): Cut[] {
   const costs = copyCosts(parts);

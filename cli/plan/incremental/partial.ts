@@ -1,12 +1,13 @@
 // `--only`: a library of some builtins and what they reach. The objects that hold those are linked, the rest of their
 // code is dropped, and the result takes the library's own steps.
-import { matcher } from "../../opencl/patterns.ts";
 import { familyOf } from "../../formats/demangle.ts";
+import { matcher } from "../../opencl/patterns.ts";
+import { referencesIn } from "../../project/template.ts";
 import { nearest } from "../../support/suggest.ts";
 import type { LibraryContext } from "../context.ts";
+import { planArchive, planLayerPart, planLink, planPruning } from "../steps.ts";
 import { takesWhatItNeedsOfOneLayer } from "./indivisible.ts";
 import { type Closure, namesOf, type Parts, type Placed } from "./reach.ts";
-import { planArchive, planLayerPart, planLink, planPruning } from "../steps.ts";
 
 export interface PartialLibrary {
   /** Takes the place of the combination of all objects. */
@@ -55,7 +56,7 @@ export async function planPartial(
   const { steps = [], checks } = library.settings;
   // Any other step may want a layer whole, or bring code that does.
   const [first, ...later] = steps;
-  const takesParts = first && takesWhatItNeedsOfOneLayer(first) && !JSON.stringify(later).includes("{layer:");
+  const takesParts = first && takesWhatItNeedsOfOneLayer(first) && referencesIn(later, "layer").length === 0;
   const parts = new Map(
     [...layers].map(([name, layer]) => [
       name,

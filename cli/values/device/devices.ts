@@ -25,6 +25,9 @@ export function driverEnvironment({ variables }: Route): Record<string, string> 
   return Object.fromEntries(passed.sort()) as Record<string, string>;
 }
 
+/** The exit status of harness/device/driver.c when it has listed the devices to choose from. */
+const noSuchDevice = 3;
+
 type List = (route: Route, ...wanted: string[]) => Promise<Exit>;
 
 function withList<T>(prober: Prober, { tool }: HostCompiler, work: (list: List) => Promise<T>): Promise<T> {
@@ -61,5 +64,5 @@ export async function findDevice(prober: Prober, compiler: HostCompiler, route: 
   const [device] = devicesIn(exit, route);
   if (device) return device;
   const complaint = exit.output.trim() || `${route.name}: the driver's check ${exit.failure}`;
-  throw new InputError(complaint.includes("choose one") ? complaint : `${complaint}; ${route.advice}`);
+  throw new InputError(exit.status === noSuchDevice ? complaint : `${complaint}; ${route.advice}`);
 }

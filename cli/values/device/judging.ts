@@ -3,7 +3,7 @@ import { digestOf } from "../../support/digest.ts";
 import { BuildError } from "../../support/errors.ts";
 import { addHarness } from "../harness.ts";
 import type { Job } from "../job.ts";
-import type { Outcome, Workbench } from "../place.ts";
+import type { JobOutcome, Workbench } from "../place.ts";
 import { readTallies, type Tally } from "../tally.ts";
 import type { DeviceResults, JobResult, UnitResults } from "./results-file.ts";
 import { type AnsweredUnit, jobsText, runnableIn } from "./units.ts";
@@ -22,7 +22,7 @@ function recordsOf({ kind, text }: JobResult): string {
   return kind === "unlinked" ? "! 0 0\n= 0 0\n" : text.replace(mishap, "$1");
 }
 
-function outcomeOf(tally: Tally, { kind, text }: JobResult, delegatedTo?: readonly string[]): Outcome {
+function outcomeOf(tally: Tally, { kind, text }: JobResult, delegatedTo?: readonly string[]): JobOutcome {
   if (kind === "unlinked")
     return { tally: { ...tally, faults: tally.faults.map((fault) => ({ ...fault, kind: "link", cause: text })) } };
   if (tally.unconfirmed > 0 && tally.faults.length === 0)
@@ -39,10 +39,10 @@ export async function judgeUnits(
   units: readonly AnsweredUnit[],
   results: ReadonlyMap<AnsweredUnit, UnitResults>,
   jobs: readonly Job[],
-): Promise<Outcome[]> {
+): Promise<JobOutcome[]> {
   const program = await addHarness(bench);
   const tool = { name: "harness", command: [program], fingerprint: digestOf("judge") };
-  const outcomes = new Map<Job, Outcome>();
+  const outcomes = new Map<Job, JobOutcome>();
   for (const unit of units)
     unit.answers.forEach(({ notRun }, position) =>
       outcomes.set(unit.jobs[position]!, {
@@ -62,8 +62,14 @@ export async function judgeUnits(
     const inputs = [list, bench.text(`${unit.folder}/records`, text)];
     const stdout = `out/${unit.folder}/tallies`;
     bench.add({
-      ...{ kind: "check", subject: unit.name, tool, cost: text.length / 1e6, stdout },
-      ...{ args: ["judge", ...inputs], inputs: [program, ...inputs], outputs: [stdout] },
+      kind: "check",
+      subject: unit.name,
+      tool,
+      cost: text.length / 1e6,
+      stdout,
+      args: ["judge", ...inputs],
+      inputs: [program, ...inputs],
+      outputs: [stdout],
     });
     return { unit, done, stdout };
   });

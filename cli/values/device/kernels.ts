@@ -1,4 +1,5 @@
 // Writes, as LLVM's text, the kernels that call builtins on a device. harness/device/calls.c launches them.
+import { returnedSlot } from "../job.ts";
 import type { DeviceCall, Dialect, Slot } from "./request.ts";
 
 /** As in harness/device/swept.h and driver.h. */
@@ -6,7 +7,6 @@ export const groupSize = 64;
 const constantBytes = 16384;
 
 const [globalSpace, localSpace] = [1, 3];
-export const returnedSlot = 3;
 
 /** How a builtin is called. */
 export interface Callee {

@@ -3,14 +3,15 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { deviceKinds } from "../../options/table.ts";
 import { digestOf } from "../../support/digest.ts";
 import { errorCode, errorMessage, InputError } from "../../support/errors.ts";
 import { harnessFolder } from "../harness.ts";
 import { type Job, jobText } from "../job.ts";
-import type { Place, Subject, Workbench } from "../place.ts";
+import type { Place, TestSubject, Workbench } from "../place.ts";
 import { judgeUnits, requireLoaded } from "./judging.ts";
 import { readResults } from "./results-file.ts";
-import { type Route, routeNames } from "./route.ts";
+import type { Route } from "./route.ts";
 import { routes } from "./routes.ts";
 import { compileUnits, jobsText, runnableIn, unitsOf } from "./units.ts";
 
@@ -19,11 +20,14 @@ const version = 1;
 
 const whole = z.int().min(0);
 const headerSchema = z.object({
-  on: z.enum(routeNames),
+  on: z.enum(deviceKinds),
   library: z.object({ name: z.string(), sha256: z.string() }),
   settings: z.object({
-    ...{ filter: z.array(z.string()), samples: whole, seed: whole },
-    ...{ exhaustive: z.boolean(), subnormals: z.enum(["flush", "keep"]) },
+    filter: z.array(z.string()),
+    samples: whole,
+    seed: whole,
+    exhaustive: z.boolean(),
+    subnormals: z.enum(["flush", "keep"]),
   }),
   /** Records name calls by their index, so they mean something only with the same jobs and inputs. */
   key: z.string(),
@@ -59,7 +63,7 @@ export function checkKitFolder(folder: string): void {
 export async function writeKit(
   bench: Workbench,
   route: Route,
-  subject: Subject,
+  subject: TestSubject,
   jobs: readonly Job[],
   { folder, name, settings }: { readonly folder: string; readonly name: string; readonly settings: KitSettings },
 ): Promise<{ signatures: number; bytes: number }> {

@@ -1,7 +1,7 @@
 // Makes a module for a device out of some of a library's builtins, and tells whose work each of them does.
 import { demangle, familyOf } from "../../formats/demangle.ts";
 import { irName, type IrSymbol, listIn, readIr } from "../ir/ir.ts";
-import type { Answer } from "../ir/request.ts";
+import type { Runnability } from "../ir/request.ts";
 import { Retargeter } from "../ir/retarget.ts";
 import { type Supply, supplyFor } from "../ir/supplies.ts";
 import { type Callee, kernelsText } from "./kernels.ts";
@@ -43,14 +43,14 @@ export class DeviceModule {
     for (const [, before, name, after] of text.matchAll(definition)) this.#headers.set(name!, [before!, after!]);
   }
 
-  answer(call: DeviceCall): Answer {
+  answer(call: DeviceCall): Runnability {
     const answer = this.#retargeter.answer(call);
     const isIndirect =
       answer.notRun === undefined && this.#callee(call).parameters.some(({ passed }) => /byval|sret/.test(passed));
     return isIndirect ? { notRun: "it passes a value through memory" } : answer;
   }
 
-  /** For calls that can be run. */
+  /** The module for the device, with a kernel for each call. All of the calls must be able to run. */
   text(calls: readonly DeviceCall[]): string {
     const { dialect, constants } = this.#request;
     const reached = this.#retargeter.reach(calls.map((call) => irName(call.symbol)));

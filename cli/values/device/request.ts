@@ -1,5 +1,5 @@
 // What the driver asks of the step that compiles builtins for a device.
-import type { Call, Request } from "../ir/request.ts";
+import type { Call, RetargetRequest } from "../ir/request.ts";
 
 /** How kernels are written for a kind of device. Global memory is address space 1 and local memory 3 on all. */
 export interface Dialect {
@@ -32,7 +32,7 @@ export interface DeviceCall extends Call {
   readonly sweep?: string;
 }
 
-export interface DeviceRequest extends Request {
+export interface DeviceRequest extends RetargetRequest {
   readonly calls: readonly DeviceCall[];
   readonly dialect: Dialect;
 }

@@ -1,14 +1,21 @@
 // What differs between kinds of device. Another kind, such as AMD's, needs one of these, a `Dialect` for its kernels
 // (request.ts) and a `Driver` (harness/device/driver.h).
 import type { LibraryFile } from "../../formats/library.ts";
+import type { deviceKinds } from "../../options/table.ts";
 import type { Job } from "../job.ts";
 import type { Consumer, Workbench } from "../place.ts";
 import type { Signature } from "../rules/signature.ts";
-import type { Dialect } from "./request.ts";
-import type { Unit } from "./units.ts";
+import type { DeviceCall, Dialect } from "./request.ts";
 
-export const routeNames = ["cuda", "opencl", "mesa"] as const;
-export type RouteName = (typeof routeNames)[number];
+export type RouteName = (typeof deviceKinds)[number];
+
+export interface Unit {
+  /** For people. */
+  readonly name: string;
+  readonly folder: string;
+  readonly jobs: readonly Job[];
+  readonly calls: readonly DeviceCall[];
+}
 
 export interface Compiler {
   /** Two commands: from the module's text to bitcode, and from that to the driver's code. See step.ts for the `{names}`. */

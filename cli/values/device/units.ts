@@ -4,34 +4,26 @@ import { digestOf } from "../../support/digest.ts";
 import { packageRoot } from "../../support/package-root.ts";
 import { groupsOf } from "../groups.ts";
 import { addProgram, harnessFiles, hostCompiler } from "../harness.ts";
-import type { Answer } from "../ir/request.ts";
-import { standInsFor } from "../ir/stand-ins.ts";
-import { type Job, jobText, operandWords } from "../job.ts";
 import { addLinked, callOf } from "../ir/linking.ts";
-import type { Subject, Workbench } from "../place.ts";
+import type { Runnability } from "../ir/request.ts";
+import { standInsFor } from "../ir/stand-ins.ts";
+import { type Job, jobText, layoutOf } from "../job.ts";
+import type { TestSubject, Workbench } from "../place.ts";
 import type { DeviceCall, DeviceRequest, Slot } from "./request.ts";
-import type { LinkingRoute, Route } from "./route.ts";
+import type { LinkingRoute, Route, Unit } from "./route.ts";
 
 const stepFile = `${packageRoot}/dist/device-step.js`;
 
-export interface Unit {
-  /** For people. */
-  readonly name: string;
-  readonly folder: string;
-  readonly jobs: readonly Job[];
-  readonly calls: readonly DeviceCall[];
-}
-
-/** One whose builtins have been compiled. */
+/** A unit whose builtins have been compiled, so that it is known which of them can run. */
 export interface AnsweredUnit extends Unit {
-  readonly answers: readonly Answer[];
+  readonly answers: readonly Runnability[];
 }
 
 function deviceCallOf(route: Route, job: Job, index: number): DeviceCall {
   const { signature } = job;
   const slots: (Slot | null)[] = [null, null, null, null];
   for (const operand of [...signature.arguments, ...signature.results]) {
-    const [stride, skew, , position] = operandWords(operand, signature).slice(3) as [number, number, number, number];
+    const { stride, skew, position } = layoutOf(operand, signature);
     slots[position] = { stride, skew, alignment: stride & -stride, isResult: !signature.arguments.includes(operand) };
   }
   // harness/device/calls.c reads from the name what a kernel needs.
@@ -89,7 +81,7 @@ async function addRunner(bench: Workbench): Promise<string> {
 export async function compileUnits(
   bench: Workbench,
   route: Route,
-  subject: Subject,
+  subject: TestSubject,
   jobs: readonly Job[],
 ): Promise<{ runner: string; units: CompiledUnit[] }> {
   const runner = await addRunner(bench);
@@ -107,7 +99,7 @@ export async function compileUnits(
 async function linkUnits(
   bench: Workbench,
   route: LinkingRoute,
-  subject: Subject,
+  subject: TestSubject,
   jobs: readonly Job[],
   runner: string,
 ): Promise<CompiledUnit[]> {
@@ -142,7 +134,11 @@ async function linkUnits(
     const request = bench.text(`${folder}/request.json`, JSON.stringify({ ...common, calls } satisfies DeviceRequest));
     const outputs = [`out/${folder}/answers.json`, codeOf(unit)] as const;
     return bench.add({
-      ...{ kind: "compile", subject: name, tool, cost: 0.3 + calls.length / 100, outputs },
+      kind: "compile",
+      subject: name,
+      tool,
+      cost: 0.3 + calls.length / 100,
+      outputs,
       args: [request, linked, outputs[1], outputs[0]],
       inputs: [request, linked, ...(calls[0]!.sweep ? headers : [])],
     });
@@ -150,7 +146,7 @@ async function linkUnits(
   await bench.make([runner, ...answers]);
   const compiled: CompiledUnit[] = [];
   for (const [index, unit] of units.entries()) {
-    const own = JSON.parse((await bench.read(answers[index]!)).toString()) as Answer[];
+    const own = JSON.parse((await bench.read(answers[index]!)).toString()) as Runnability[];
     compiled.push({ ...unit, answers: own, code: codeOf(unit) });
   }
   return compiled;

@@ -1,4 +1,5 @@
-// The arguments and results of some calls of one builtin: what passes from making inputs to calling, screening and judging.
+// The arguments and results of some calls of one builtin: what passes from making inputs to calling, screening and
+// judging.
 #ifndef BATCH_H
 #define BATCH_H
 

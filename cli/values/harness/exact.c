@@ -51,31 +51,31 @@ static int apply(const Job *job, const Node *node, const Point *point, mpfr_ptr 
   const mpfr_rnd_t down = MPFR_RNDZ;
   unsigned lanes = job->inputs.arguments[node->argument].lanes;
   switch (node->operation) {
-  case OP_number: return mpfr_strtofr(out, node->text, NULL, 0, down);
-  case OP_pi: return mpfr_const_pi(out, down);
-  case OP_lane: return mpfr_set_ui(out, point->lane, down);
-  case OP_argument: return set_number(out, point->arguments[node->argument][point->lane % lanes]);
-  case OP_at: {
-    unsigned long lane = mpfr_get_ui(in[0], down);
-    return set_number(out, point->arguments[node->argument][lane < lanes ? lane : 0]);
-  }
-  case OP_neg: return mpfr_neg(out, in[0], down);
-  case OP_signbit: return mpfr_set_ui(out, mpfr_signbit(in[0]) != 0, down);
-  case OP_popcount: return mpfr_set_si(out, __builtin_popcountll(mpfr_get_uj(in[0], down)), down);
-  case OP_narrow: return set_number(out, narrow(job, to_long_double(in[0])));
-  case OP_add: return mpfr_add(out, in[0], in[1], down);
-  case OP_sub: return mpfr_sub(out, in[0], in[1], down);
-  case OP_mul: return mpfr_mul(out, in[0], in[1], down);
-  case OP_div: return mpfr_div(out, in[0], in[1], down);
-  case OP_less: return mpfr_set_ui(out, mpfr_less_p(in[0], in[1]) != 0, down);
-  case OP_atmost: return mpfr_set_ui(out, mpfr_lessequal_p(in[0], in[1]) != 0, down);
-  case OP_equal: return mpfr_set_ui(out, mpfr_equal_p(in[0], in[1]) != 0, down);
-  case OP_bitand: return mpfr_set_uj(out, mpfr_get_uj(in[0], down) & mpfr_get_uj(in[1], down), down);
-  case OP_ldexp: return mpfr_mul_2si(out, in[0], mpfr_get_si(in[1], down), down);
-  case OP_fma: return mpfr_fma(out, in[0], in[1], in[2], down);
-  default:
-    if (node->arity == 1) return unary[node->operation](out, in[0], down);
-    return binary[node->operation - FIRST_BINARY](out, in[0], in[1], down);
+    case OP_number: return mpfr_strtofr(out, node->text, NULL, 0, down);
+    case OP_pi: return mpfr_const_pi(out, down);
+    case OP_lane: return mpfr_set_ui(out, point->lane, down);
+    case OP_argument: return set_number(out, point->arguments[node->argument][point->lane % lanes]);
+    case OP_at: {
+      unsigned long lane = mpfr_get_ui(in[0], down);
+      return set_number(out, point->arguments[node->argument][lane < lanes ? lane : 0]);
+    }
+    case OP_neg: return mpfr_neg(out, in[0], down);
+    case OP_signbit: return mpfr_set_ui(out, mpfr_signbit(in[0]) != 0, down);
+    case OP_popcount: return mpfr_set_si(out, __builtin_popcountll(mpfr_get_uj(in[0], down)), down);
+    case OP_narrow: return set_number(out, narrow(job, to_long_double(in[0])));
+    case OP_add: return mpfr_add(out, in[0], in[1], down);
+    case OP_sub: return mpfr_sub(out, in[0], in[1], down);
+    case OP_mul: return mpfr_mul(out, in[0], in[1], down);
+    case OP_div: return mpfr_div(out, in[0], in[1], down);
+    case OP_less: return mpfr_set_ui(out, mpfr_less_p(in[0], in[1]) != 0, down);
+    case OP_atmost: return mpfr_set_ui(out, mpfr_lessequal_p(in[0], in[1]) != 0, down);
+    case OP_equal: return mpfr_set_ui(out, mpfr_equal_p(in[0], in[1]) != 0, down);
+    case OP_bitand: return mpfr_set_uj(out, mpfr_get_uj(in[0], down) & mpfr_get_uj(in[1], down), down);
+    case OP_ldexp: return mpfr_mul_2si(out, in[0], mpfr_get_si(in[1], down), down);
+    case OP_fma: return mpfr_fma(out, in[0], in[1], in[2], down);
+    default:
+      if (node->arity == 1) return unary[node->operation](out, in[0], down);
+      return binary[node->operation - FIRST_BINARY](out, in[0], in[1], down);
   }
 }
 

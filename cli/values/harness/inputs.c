@@ -48,13 +48,18 @@ typedef struct {
 
 // The limits of the integer types and of the narrower formats, and the ties beside them.
 static const Landmark landmarks[] = {
-    {1, -2},     {3, -2},     {4, 0},      {5, 0},          {7, -1},          {10, 0},          {1, 31},
-    {1, 32},     {1, 63},     {1, 64},     {1, 7},          {1, 8},           {1, 15},          {1, 16},
-    {127, 0},    {255, 0},    {32767, 0},  {65535, 0},      {0x7fffffff, 0},  {0xffffffff, 0},  {255, -1},
-    {257, -1},   {511, -1},   {65535, -1}, {65537, -1},     {131071, -1},     {0xffffffff, -1}, {0x100000001, -1},
-    {65504, 0},  {65520, 0},  {2049, 0},   {2051, 0},       {0x1ffffffff, -1}, {0x1000001, 0},  {0x1000003, 0},
-    {1, -14},    {2047, -25}, {1, -24},    {1, -25},        {3, -25},         {1, -126},        {0xffffff, -150},
-    {1, -149},   {1, -150},   {3, -150},   {0xffffff, 104}, {0x1ffffff, 103}, {1, 128},
+    {1, -2},           {3, -2},          {4, 0},           {5, 0},
+    {7, -1},           {10, 0},          {1, 31},          {1, 32},
+    {1, 63},           {1, 64},          {1, 7},           {1, 8},
+    {1, 15},           {1, 16},          {127, 0},         {255, 0},
+    {32767, 0},        {65535, 0},       {0x7fffffff, 0},  {0xffffffff, 0},
+    {255, -1},         {257, -1},        {511, -1},        {65535, -1},
+    {65537, -1},       {131071, -1},     {0xffffffff, -1}, {0x100000001, -1},
+    {65504, 0},        {65520, 0},       {2049, 0},        {2051, 0},
+    {0x1ffffffff, -1}, {0x1000001, 0},   {0x1000003, 0},   {1, -14},
+    {2047, -25},       {1, -24},         {1, -25},         {3, -25},
+    {1, -126},         {0xffffff, -150}, {1, -149},        {1, -150},
+    {3, -150},         {0xffffff, 104},  {0x1ffffff, 103}, {1, 128},
 };
 
 enum { CORE_FLOATS = 18, OWN_LANDMARKS = 6, QUARTERS = 1024, CORE_INTEGERS = 8, SMALL_INTEGERS = 2200 };
@@ -81,7 +86,8 @@ static uint64_t landmark(Type type, unsigned index) {
   index -= OWN_LANDMARKS;
   if (index < COUNT(landmarks)) return compose(type, landmarks[index].whole, landmarks[index].scale);
   index -= COUNT(landmarks);
-  if (index < range_ends(type)) return multiple_of(type, index % 2 ? log10_2 : ln_2, (unsigned)max_exponent(type) - 2 + index / 2);
+  if (index < range_ends(type))
+    return multiple_of(type, index % 2 ? log10_2 : ln_2, (unsigned)max_exponent(type) - 2 + index / 2);
   index -= range_ends(type);
   if (index < QUARTERS) return compose(type, index + 1, -2);
   return compose(type, 1, max_exponent(type) - (int)(index - QUARTERS));
@@ -91,24 +97,24 @@ static uint64_t float_edge(Type type, unsigned index) {
   uint64_t one = compose(type, 1, 0), least_normal = (uint64_t)1 << fraction_bits(type), inf = infinity_bits(type);
   uint64_t half = one - least_normal, two = one + least_normal, sign = index % 2 ? sign_bit(type) : 0;
   switch (index /= 2) {
-  case 0: return sign;
-  case 1: return sign | one;
-  case 2: return sign | inf;
-  case 3: return sign | inf | quiet_bit(type);
-  case 4: return sign | 1;
-  case 5: return sign | (inf - 1);
-  case 6: return sign | least_normal;
-  case 7: return sign | half;
-  case 8: return sign | two;
-  case 9: return sign | compose(type, 3, 0);
-  case 10: return sign | (least_normal - 1);
-  case 11: return sign | compose(type, 3, -1);
-  case 12: return sign | compose(type, 5, -1);
-  case 13: return sign | (one - 1);
-  case 14: return sign | (one + 1);
-  case 15: return sign | (half - 1);
-  case 16: return sign | (sign_bit(type) - 1);
-  case 17: return sign | inf | 1;
+    case 0: return sign;
+    case 1: return sign | one;
+    case 2: return sign | inf;
+    case 3: return sign | inf | quiet_bit(type);
+    case 4: return sign | 1;
+    case 5: return sign | (inf - 1);
+    case 6: return sign | least_normal;
+    case 7: return sign | half;
+    case 8: return sign | two;
+    case 9: return sign | compose(type, 3, 0);
+    case 10: return sign | (least_normal - 1);
+    case 11: return sign | compose(type, 3, -1);
+    case 12: return sign | compose(type, 5, -1);
+    case 13: return sign | (one - 1);
+    case 14: return sign | (one + 1);
+    case 15: return sign | (half - 1);
+    case 16: return sign | (sign_bit(type) - 1);
+    case 17: return sign | inf | 1;
   }
   index -= CORE_FLOATS;
   return sign | step_by(type, landmark(type, index / 3), (int)((index + 1) % 3) - 1);
@@ -177,18 +183,18 @@ static uint64_t with_exponent(Type type, uint64_t *state, int low, int high) {
 static uint64_t with_run(uint64_t *state, uint64_t bits, unsigned longest) {
   uint64_t run = low_bits(below(state, longest + 1));
   switch (below(state, 4)) {
-  case 0: return bits | run;
-  case 1: return (bits & ~run) | 1;
-  default: return bits & ~run;
+    case 0: return bits | run;
+    case 1: return (bits & ~run) | 1;
+    default: return bits & ~run;
   }
 }
 
 // Where argument reductions cancel, and where exponentials leave a format's range.
 static uint64_t multiple_of_constant(Type type, uint64_t *state) {
   unsigned choice = below(state, 4), top = (unsigned)max_exponent(type);
-  uint64_t factor = choice < 2            ? 1 + any_length(state, (unsigned)fraction_bits(type))
+  uint64_t factor = choice < 2        ? 1 + any_length(state, (unsigned)fraction_bits(type))
                     : draw(state) & 1 ? top - 2 + below(state, (unsigned)fraction_bits(type) + 6)
-                                          : 1 + below(state, top);
+                                      : 1 + below(state, top);
   return multiple_of(type, choice < 2 ? quarter_pi : choice == 2 ? ln_2 : log10_2, factor);
 }
 
@@ -198,26 +204,30 @@ static uint64_t float_magnitude(const Operand *operand, uint64_t *state) {
   // Up to here exponentials are finite, and most functions change their method.
   int busy = top_bit((uint64_t)top) + 1, wide = type.bits == 16 ? top : 66;
   switch (below(state, 20)) {
-  case 0:
-  case 1:
-  case 2: return with_exponent(type, state, least, top);
-  case 3:
-  case 4: return with_exponent(type, state, -wide, wide);
-  case 5: return near(type, state, compose(type, 1, draw(state) & 1 ? between(state, least, top) : between(state, -2, 2)));
-  case 6: return near(type, state, compose(type, 1 + any_length(state, (unsigned)busy + 2), -1));
-  case 7: {
-    uint64_t half_step = compose(type, 1 + any_length(state, (unsigned)fraction + 2), -1);
-    return draw(state) & 1 ? half_step : step_by(type, half_step, between(state, -2, 2));
-  }
-  case 8: return near(type, state, multiple_of_constant(type, state));
-  case 9: return with_run(state, with_exponent(type, state, -30, wide), (unsigned)fraction);
-  case 10: return with_run(state, with_exponent(type, state, type.bits == 64 ? -152 : least, 128), (unsigned)fraction);
-  case 11: return draw(state) & 1 ? with_exponent(type, state, least, least + fraction + 2) : with_exponent(type, state, top - 2, top);
-  case 12: return float_edge(type, 2 * below(state, draw(state) & 1 ? CORE_FLOATS : edge_count(operand) / 2));
-  case 13:
-  case 14:
-  case 15: return with_exponent(type, state, -10, busy);
-  default: return with_exponent(type, state, -2, busy - 1);
+    case 0:
+    case 1:
+    case 2: return with_exponent(type, state, least, top);
+    case 3:
+    case 4: return with_exponent(type, state, -wide, wide);
+    case 5:
+      return near(type, state, compose(type, 1, draw(state) & 1 ? between(state, least, top) : between(state, -2, 2)));
+    case 6: return near(type, state, compose(type, 1 + any_length(state, (unsigned)busy + 2), -1));
+    case 7: {
+      uint64_t half_step = compose(type, 1 + any_length(state, (unsigned)fraction + 2), -1);
+      return draw(state) & 1 ? half_step : step_by(type, half_step, between(state, -2, 2));
+    }
+    case 8: return near(type, state, multiple_of_constant(type, state));
+    case 9: return with_run(state, with_exponent(type, state, -30, wide), (unsigned)fraction);
+    case 10:
+      return with_run(state, with_exponent(type, state, type.bits == 64 ? -152 : least, 128), (unsigned)fraction);
+    case 11:
+      return draw(state) & 1 ? with_exponent(type, state, least, least + fraction + 2)
+                             : with_exponent(type, state, top - 2, top);
+    case 12: return float_edge(type, 2 * below(state, draw(state) & 1 ? CORE_FLOATS : edge_count(operand) / 2));
+    case 13:
+    case 14:
+    case 15: return with_exponent(type, state, -10, busy);
+    default: return with_exponent(type, state, -2, busy - 1);
   }
 }
 
@@ -230,12 +240,12 @@ static uint64_t sample(const Inputs *inputs, uint64_t index, unsigned argument) 
   if (inputs->arguments[0].type.kind == FLOATING && below(&state, 4)) bits = any_length(&state, 12);
   else {
     switch (below(&state, 8)) {
-    case 0:
-    case 1: bits = draw(&state); break;
-    case 2: bits = integer_edge(type, below(&state, 2 * (CORE_INTEGERS + 3 * (type.bits - 2)))); break;
-    case 3:
-    case 4: bits = any_length(&state, type.bits), bits = with_run(&state, bits, (unsigned)top_bit(bits)); break;
-    default: bits = any_length(&state, type.bits);
+      case 0:
+      case 1: bits = draw(&state); break;
+      case 2: bits = integer_edge(type, below(&state, 2 * (CORE_INTEGERS + 3 * (type.bits - 2)))); break;
+      case 3:
+      case 4: bits = any_length(&state, type.bits), bits = with_run(&state, bits, (unsigned)top_bit(bits)); break;
+      default: bits = any_length(&state, type.bits);
     }
   }
   return (draw(&state) & 1 ? -bits : bits) & low_bits(type.bits);
@@ -255,19 +265,22 @@ static uint64_t related_float(const Inputs *inputs, uint64_t index, unsigned arg
     uint64_t rounded = product(type, first, sample(inputs, index, 1));
     if (draw(state) & 1) return step_by(type, rounded, between(state, -2, 2));
     exponent = exponent_of(type, rounded);
-    return with_run(state, with_exponent(type, state, exponent - 2 * fraction - 3, exponent + fraction + 3), (unsigned)fraction);
+    return with_run(state, with_exponent(type, state, exponent - 2 * fraction - 3, exponent + fraction + 3),
+                    (unsigned)fraction);
   }
   switch (below(state, 6)) {
-  case 0: return near(type, state, first);
-  case 1: return with_exponent(type, state, exponent - 3, exponent + 3);
-  case 2: return with_exponent(type, state, exponent - fraction - 10, exponent + fraction + 10);
-  case 3: return step_by(type, product(type, first, compose(type, 1 + below(state, 8), -between(state, 0, 8))), between(state, -1, 1));
-  default: {
-    // The second argument times the logarithm of the first is at most a little above the largest exponent.
-    int logarithm = top_bit(first > one ? first - one : one - first) - fraction;
-    int highest = top_bit((uint64_t)max_exponent(type)) + 1 - logarithm;
-    return with_exponent(type, state, highest - 5, highest);
-  }
+    case 0: return near(type, state, first);
+    case 1: return with_exponent(type, state, exponent - 3, exponent + 3);
+    case 2: return with_exponent(type, state, exponent - fraction - 10, exponent + fraction + 10);
+    case 3:
+      return step_by(type, product(type, first, compose(type, 1 + below(state, 8), -between(state, 0, 8))),
+                     between(state, -1, 1));
+    default: {
+      // The second argument times the logarithm of the first is at most a little above the largest exponent.
+      int logarithm = top_bit(first > one ? first - one : one - first) - fraction;
+      int highest = top_bit((uint64_t)max_exponent(type)) + 1 - logarithm;
+      return with_exponent(type, state, highest - 5, highest);
+    }
   }
 }
 
@@ -281,7 +294,8 @@ static uint64_t related_sample(const Inputs *inputs, uint64_t index, unsigned ar
     return related_float(inputs, index, argument, &state) | (state & 256 ? sign_bit(type) : 0);
   if (type.kind == FLOATING) return sample(inputs, index, argument);
   uint64_t other = sample(inputs, index, 0);
-  if (first.kind != FLOATING) return ((draw(&state) & 1 ? other : ~other) + (uint64_t)between(&state, -2, 2)) & low_bits(type.bits);
+  if (first.kind != FLOATING)
+    return ((draw(&state) & 1 ? other : ~other) + (uint64_t)between(&state, -2, 2)) & low_bits(type.bits);
   // An exponent that takes the first argument to an end of the range.
   int end = draw(&state) & 1 ? max_exponent(first) : min_exponent(first) - between(&state, 0, fraction_bits(first));
   return (uint64_t)(end - exponent_of(first, other) + between(&state, -1, 1)) & low_bits(type.bits);
@@ -356,5 +370,6 @@ void plan_inputs(Inputs *inputs, uint64_t edge_cases, uint64_t samples) {
       inputs->edge_cases *= inputs->edges[argument];
     }
   }
-  inputs->calls = inputs->mode == EXHAUSTIVE ? low_bits(bits) + 1 : (inputs->edge_cases + samples - 1) / inputs->lanes + 1;
+  inputs->calls =
+      inputs->mode == EXHAUSTIVE ? low_bits(bits) + 1 : (inputs->edge_cases + samples - 1) / inputs->lanes + 1;
 }

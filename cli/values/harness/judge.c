@@ -13,7 +13,9 @@ static void note_in_series(Tally *tally, double input, double error) {
   tally->series[bucket].error = error;
 }
 
-static bool is_worse(const Finding *finding, double error) { return !finding->is_set || error > finding->verdict.error; }
+static bool is_worse(const Finding *finding, double error) {
+  return !finding->is_set || error > finding->verdict.error;
+}
 
 void note_fault(Tally *tally, Kind kind, const Record *record, int signal) {
   Finding *finding = &tally->faults[0][kind];
@@ -30,7 +32,8 @@ static bool has_failures_enough(const Job *job, const Tally *tally) {
 
 // Gives the error to record, as the screen would.
 static double judge_suspect(const Job *job, unsigned result, unsigned lane, const Record *record, Tally *tally) {
-  Verdict verdict = weigh(job, result, lane, record, job->screen == SCREEN_MPFR ? brief_evaluator : screen_evaluator(job));
+  Verdict verdict =
+      weigh(job, result, lane, record, job->screen == SCREEN_MPFR ? brief_evaluator : screen_evaluator(job));
   if (verdict.kind < KIND_right || job->is_given) {
     bool is_plain = verdict.kind < KIND_right && verdict.error > job->checks[result].bound * 1.04 + 0.51;
     if (is_plain && has_failures_enough(job, tally) && !is_worse(&tally->faults[result][verdict.kind], verdict.error)) {
@@ -48,7 +51,8 @@ static double judge_suspect(const Job *job, unsigned result, unsigned lane, cons
   return verdict.error;
 }
 
-static void note_error(const Job *job, unsigned result, const Batch *batch, unsigned index, double error, Tally *tally) {
+static void note_error(const Job *job, unsigned result, const Batch *batch, unsigned index, double error,
+                       Tally *tally) {
   const Check *check = &job->checks[result];
   unsigned call = index / check->operand.lanes, lane = index % check->operand.lanes;
   note_in_series(tally, plotted_input(job, batch, call, lane), error);
@@ -112,7 +116,8 @@ static void print_finding(const Job *job, const Finding *finding) {
   static const char *const kinds[] = {KINDS(AS_NAME)};
   const Verdict *verdict = &finding->verdict;
   const Check *check = &job->checks[finding->result];
-  printf("{\"kind\":\"%s\",\"result\":%u,\"lane\":%u,\"arguments\":[", kinds[verdict->kind], finding->result, finding->lane);
+  printf("{\"kind\":\"%s\",\"result\":%u,\"lane\":%u,\"arguments\":[", kinds[verdict->kind], finding->result,
+         finding->lane);
   for (unsigned argument = 0; argument < job->inputs.count; argument++) {
     for (unsigned lane = 0; lane < job->inputs.arguments[argument].lanes; lane++)
       printf("%s\"0x%" PRIx64 "\"", lane ? "," : argument ? ",[" : "[", finding->record.arguments[argument][lane]);

@@ -44,10 +44,10 @@ static inline uint64_t lane_offset(const Operand *operand, uint64_t slot, unsign
 static inline uint64_t read_lane(const Operand *operand, const unsigned char *slots, uint64_t slot, unsigned lane) {
   const void *place = slots + lane_offset(operand, slot, lane);
   switch (operand->type.bits) {
-  case 8: return *(const uint8_t *)place;
-  case 16: return *(const uint16_t *)place;
-  case 32: return *(const uint32_t *)place;
-  default: return *(const uint64_t *)place;
+    case 8: return *(const uint8_t *)place;
+    case 16: return *(const uint16_t *)place;
+    case 32: return *(const uint32_t *)place;
+    default: return *(const uint64_t *)place;
   }
 }
 
@@ -55,10 +55,10 @@ static inline void write_lane(const Operand *operand, unsigned char *slots, uint
                               uint64_t bits) {
   void *place = slots + lane_offset(operand, slot, lane);
   switch (operand->type.bits) {
-  case 8: *(uint8_t *)place = (uint8_t)bits; break;
-  case 16: *(uint16_t *)place = (uint16_t)bits; break;
-  case 32: *(uint32_t *)place = (uint32_t)bits; break;
-  default: *(uint64_t *)place = bits;
+    case 8: *(uint8_t *)place = (uint8_t)bits; break;
+    case 16: *(uint16_t *)place = (uint16_t)bits; break;
+    case 32: *(uint32_t *)place = (uint32_t)bits; break;
+    default: *(uint64_t *)place = bits;
   }
 }
 

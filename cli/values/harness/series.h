@@ -21,7 +21,9 @@ static inline unsigned bucket_of(double input) {
 }
 
 // The argument that a series is drawn against: the first that is no offset.
-static inline unsigned plotted_argument(const Job *job) { return job->inputs.arguments[0].limit && job->inputs.count > 1; }
+static inline unsigned plotted_argument(const Job *job) {
+  return job->inputs.arguments[0].limit && job->inputs.count > 1;
+}
 
 static inline double plotted_input(const Job *job, const Batch *batch, unsigned call, unsigned lane) {
   unsigned argument = plotted_argument(job);

@@ -23,12 +23,14 @@ void supply(const char *text, Job **known, void *first, void *second, void *thir
   for (unsigned each = 0; each < job->inputs.count; each++) {
     const Operand *operand = &job->inputs.arguments[each];
     for (unsigned lane = 0; lane < operand->lanes; lane++)
-      point.arguments[each][lane] = decode(seen_as(job, operand), read_lane(operand, slots[job->positions[each]], 0, lane));
+      point.arguments[each][lane] =
+          decode(seen_as(job, operand), read_lane(operand, slots[job->positions[each]], 0, lane));
   }
   for (const Check *check = job->checks; check < job->checks + job->check_count; check++) {
     for (point.lane = 0; point.lane < check->operand.lanes; point.lane++) {
       long double value = evaluator.evaluate(job, check->reference, &point);
-      write_lane(&check->operand, slots[check->position], 0, point.lane, encode(seen_as(job, &check->operand), value, check->rounding));
+      write_lane(&check->operand, slots[check->position], 0, point.lane,
+                 encode(seen_as(job, &check->operand), value, check->rounding));
     }
   }
 }

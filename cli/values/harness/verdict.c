@@ -74,14 +74,14 @@ static Verdict compare_float(const Trial *trial, long double reference, const Po
 
   // A result that is within the bound and subnormal may be flushed too.
   double slack = isfinite(check->bound) ? check->bound * 0x1p-149 : 0;
-  verdict.is_flushed = may_flush(trial->job, trial->type) && trial->got == 0 && reference != 0 &&
-                       fabsl(reference) < 0x1p-126L + slack;
+  verdict.is_flushed =
+      may_flush(trial->job, trial->type) && trial->got == 0 && reference != 0 && fabsl(reference) < 0x1p-126L + slack;
   if (verdict.is_flushed) return verdict;
   long double wanted = decode(trial->type, encode(trial->type, reference, check->rounding));
-  verdict.kind = trial->got == 0 && wanted == 0                                           ? KIND_zero
+  verdict.kind = trial->got == 0 && wanted == 0                                 ? KIND_zero
                  : !isfinite(trial->got) || !isfinite(wanted) || reference == 0 ? KIND_special
-                 : is_subnormal(trial->type, reference)                                   ? KIND_subnormal
-                                                                                          : KIND_accuracy;
+                 : is_subnormal(trial->type, reference)                         ? KIND_subnormal
+                                                                                : KIND_accuracy;
   if (verdict.kind == KIND_special && isinf(trial->got) != isinf(wanted)) verdict.error = INFINITY;
   return verdict;
 }
@@ -93,7 +93,8 @@ static Verdict compare(const Trial *trial, int node, const Point *point) {
 
 static Verdict weigh_at(const Trial *trial, const Point *point) {
   const Check *check = trial->check;
-  if (check->defined != NO_NODE && value_of(trial, check->defined, point) == 0) return (Verdict){.kind = KIND_undefined};
+  if (check->defined != NO_NODE && value_of(trial, check->defined, point) == 0)
+    return (Verdict){.kind = KIND_undefined};
   Verdict verdict = compare(trial, check->reference, point);
   if (verdict.kind == KIND_right || check->alternative == NO_NODE) return verdict;
   Verdict other = compare(trial, check->alternative, point);

@@ -6,12 +6,12 @@ import { digestOf } from "../../support/digest.ts";
 import { packageRoot } from "../../support/package-root.ts";
 import { groupsOf } from "../groups.ts";
 import { addHarness } from "../harness.ts";
-import { type Job, jobText, type Part, workOf } from "../job.ts";
 import { addLinked, callOf } from "../ir/linking.ts";
-import type { Outcome, Place, Subject, Workbench } from "../place.ts";
-import { mergeTallies, readTallies, type Tally } from "../tally.ts";
-import type { Answer, Request } from "../ir/request.ts";
+import type { RetargetRequest, Runnability } from "../ir/request.ts";
 import { standInsFor } from "../ir/stand-ins.ts";
+import { type Job, jobText, type Part, workOf } from "../job.ts";
+import type { JobOutcome, Place, TestSubject, Workbench } from "../place.ts";
+import { mergeTallies, readTallies, type Tally } from "../tally.ts";
 
 const stepFile = `${packageRoot}/dist/host-step.js`;
 
@@ -67,7 +67,7 @@ function runsOf(jobs: readonly Job[]): { job: number; part: Part }[][] {
   return runs;
 }
 
-interface Group {
+interface HostGroup {
   readonly jobs: readonly Job[];
   /** These two are staged paths. */
   readonly answers: string;
@@ -100,11 +100,11 @@ async function toolsFor(bench: Workbench, features: string): Promise<Tools> {
 function addGroup(
   bench: Workbench,
   tools: Tools,
-  subject: Subject,
+  subject: TestSubject,
   name: string,
   jobs: readonly Job[],
-  common: Omit<Request, "calls">,
-): Group {
+  common: Omit<RetargetRequest, "calls">,
+): HostGroup {
   const folder = digestOf(name).slice(0, 16);
   const [library, answers] = [`out/${folder}/builtins.so`, `out/${folder}/answers.json`];
   const linked = addLinked(bench, tools.link, subject, name, folder, jobs);
@@ -113,10 +113,13 @@ function addGroup(
   const saturates = common.saturates && !jobs[0]!.signature.ruleName.startsWith("convert");
   const request = bench.text(
     `${folder}/request.json`,
-    JSON.stringify({ ...common, saturates, calls } satisfies Request),
+    JSON.stringify({ ...common, saturates, calls } satisfies RetargetRequest),
   );
   bench.add({
-    ...{ kind: "compile", subject: name, tool: tools.step, cost: 0.2 + jobs.length / 200 },
+    kind: "compile",
+    subject: name,
+    tool: tools.step,
+    cost: 0.2 + jobs.length / 200,
     args: [request, linked, library, answers, ...codegenFlags],
     inputs: [request, linked],
     outputs: [library, answers],
@@ -129,7 +132,11 @@ function addGroup(
     const stdout = `out/${folder}/tallies${index}`;
     const work = stretches.reduce((sum, { job, part }) => sum + workOf(jobs[job]!) / part.count, 0);
     bench.add({
-      ...{ kind: "check", subject: name, tool: tools.harness, cost: work / workPerSecond, stdout },
+      kind: "check",
+      subject: name,
+      tool: tools.harness,
+      cost: work / workPerSecond,
+      stdout,
       args: ["test", list, library],
       inputs: [tools.harness.command[0]!, list, library],
       outputs: [stdout],
@@ -158,14 +165,14 @@ export function hostPlace(): Place {
         addGroup(bench, tools, subject, name, members, common),
       );
       await bench.make(groups.flatMap(({ runs }) => runs.map(({ stdout }) => stdout)));
-      const outcomes = new Map<Job, Outcome>();
+      const outcomes = new Map<Job, JobOutcome>();
       for (const group of groups) {
         const parts = group.jobs.map((): Tally[] => []);
         for (const { stretches, stdout } of group.runs)
           readTallies((await bench.read(stdout)).toString()).forEach((tally, index) =>
             parts[stretches[index]!.job]!.push(tally),
           );
-        (JSON.parse((await bench.read(group.answers)).toString()) as Answer[]).forEach(
+        (JSON.parse((await bench.read(group.answers)).toString()) as Runnability[]).forEach(
           ({ notRun, delegatedTo }, index) =>
             outcomes.set(
               group.jobs[index]!,

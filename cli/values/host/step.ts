@@ -4,7 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { runAsStep } from "../../support/step-program.ts";
 import { compileRunnable, insist, run } from "../ir/blame.ts";
 import { readIr } from "../ir/ir.ts";
-import type { Request } from "../ir/request.ts";
+import type { RetargetRequest } from "../ir/request.ts";
 import { Retargeter } from "../ir/retarget.ts";
 
 const [disassembler, clang, requestFile, bitcode, library, answersFile, ...flags] = process.argv.slice(2) as [
@@ -19,7 +19,7 @@ const [disassembler, clang, requestFile, bitcode, library, answersFile, ...flags
 const source = `${library}.ll`;
 
 async function main(): Promise<void> {
-  const request = JSON.parse(readFileSync(requestFile, "utf8")) as Request;
+  const request = JSON.parse(readFileSync(requestFile, "utf8")) as RetargetRequest;
   insist(await run([disassembler, bitcode, "-o", source]), "llvm-dis");
   const retargeter = new Retargeter(readIr(readFileSync(source, "utf8")), request);
   const answers = new Map(request.calls.map((call) => [call, retargeter.answer(call)]));

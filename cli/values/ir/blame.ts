@@ -1,7 +1,7 @@
 // For the steps that compile a group of builtins: one that a compiler refuses must not keep the others from running.
 import { ranOutOfSpace } from "../../disk/temporary.ts";
 import { type Exit, runProgram } from "../../support/run-program.ts";
-import type { Answer } from "./request.ts";
+import type { Runnability } from "./request.ts";
 
 export const run = (command: readonly string[]): Promise<Exit> =>
   runProgram({ command, nested: true, limits: { seconds: Infinity } });
@@ -12,7 +12,7 @@ export function insist({ failure, output }: Exit, tool: string): void {
 
 /** Compiles the calls that are to be run. Those that are refused are found by halving, and get that as their answer. */
 export async function compileRunnable<Call>(
-  answers: Map<Call, Answer>,
+  answers: Map<Call, Runnability>,
   place: string,
   compile: (calls: readonly Call[]) => Promise<Exit>,
 ): Promise<void> {

@@ -1,9 +1,9 @@
 // What every place asks first of a library: the builtins of a group, and how they are called.
 import type { Tool } from "../../engine/action.ts";
+import type { Job } from "../job.ts";
+import type { TestSubject, Workbench } from "../place.ts";
 import { irName } from "./ir.ts";
 import type { Call } from "./request.ts";
-import { type Job } from "../job.ts";
-import type { Subject, Workbench } from "../place.ts";
 
 export function callOf({ signature: { symbol, parameters, results, memory } }: Job, index: number): Call {
   const returnsValue = results[0]!.position === undefined;
@@ -14,7 +14,7 @@ export function callOf({ signature: { symbol, parameters, results, memory } }: J
 export function addLinked(
   bench: Workbench,
   link: Tool,
-  subject: Subject,
+  subject: TestSubject,
   name: string,
   folder: string,
   jobs: readonly Job[],
@@ -28,7 +28,10 @@ export function addLinked(
     [uses, ...names.map((each) => `declare void ${each}()`), ""].join("\n"),
   );
   bench.add({
-    ...{ kind: "link", subject: name, tool: link, cost: 0.1 },
+    kind: "link",
+    subject: name,
+    tool: link,
+    cost: 0.1,
     args: ["--suppress-warnings", wanted, "--only-needed", subject.bitcode.path, "-o", linked],
     inputs: [wanted, subject.bitcode.path],
     outputs: [linked],

@@ -18,7 +18,7 @@ export interface StandIn {
   readonly isExact: boolean;
 }
 
-export interface Request {
+export interface RetargetRequest {
   readonly calls: readonly Call[];
   readonly standIns: Readonly<Record<string, StandIn>>;
   readonly constants: Readonly<Record<string, number>>;
@@ -29,7 +29,7 @@ export interface Request {
 }
 
 /** One for each call. */
-export interface Answer {
+export interface Runnability {
   readonly notRun?: string;
   readonly delegatedTo?: readonly string[];
 }

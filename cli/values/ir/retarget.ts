@@ -1,6 +1,6 @@
 // Makes a module for the host out of some of a library's builtins, and tells whose work each of them does.
 import { type IrFunction, type IrModule, irName } from "./ir.ts";
-import type { Answer, Call, Request } from "./request.ts";
+import type { Call, RetargetRequest, Runnability } from "./request.ts";
 import { type Supply, supplyFor, withSaturation } from "./supplies.ts";
 
 /** The harness has these. Weak, so that the linker can still insist on everything else. */
@@ -14,17 +14,17 @@ const computes =
 
 export class Retargeter {
   readonly #module: IrModule;
-  readonly #request: Request;
+  readonly #request: RetargetRequest;
   readonly #supplies = new Map<string, Supply>();
 
-  constructor(module: IrModule, request: Request, supply = supplyFor) {
+  constructor(module: IrModule, request: RetargetRequest, supply = supplyFor) {
     this.#module = module;
     this.#request = request;
     for (const [name, symbol] of module.symbols)
       if (!symbol.isDefined) this.#supplies.set(name, supply(name, symbol, request));
   }
 
-  answer(call: Call): Answer {
+  answer(call: Call): Runnability {
     const own = this.functionOf(call);
     const parameters = own?.parameters.filter(({ passed }) => !passed.includes(" sret(")) ?? [];
     const returnsValue = own?.returns.type !== "void" || parameters.length < own.parameters.length;
@@ -43,7 +43,7 @@ export class Retargeter {
     return delegatedTo.length > 0 ? { delegatedTo } : {};
   }
 
-  /** For calls that can be run. */
+  /** The module for the host, with an entry for each call. All of the calls must be able to run. */
   text(calls: readonly Call[]): string {
     const reached = [...this.reach(calls.map(({ symbol }) => irName(symbol)))];
     const supplies = new Map(
@@ -61,9 +61,11 @@ export class Retargeter {
     const declared = new Set<string>();
     return [this.#module.types, ...fromHarness, own, ...supplied, ...entries, ""]
       .join("\n")
-      .replace(/^declare .*?(@[^(]+)\(.*$/gm, (line, name: string) =>
-        declared.size < declared.add(name).size ? line : "",
-      );
+      .replace(/^declare .*?(@[^(]+)\(.*$/gm, (line, name: string) => {
+        if (declared.has(name)) return "";
+        declared.add(name);
+        return line;
+      });
   }
 
   functionOf({ symbol }: Call): IrFunction | undefined {

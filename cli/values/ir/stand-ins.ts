@@ -3,7 +3,7 @@ import { familyOf } from "../../formats/demangle.ts";
 import { boundOf, jobText } from "../job.ts";
 import { type Signature, signatureOf } from "../rules/signature.ts";
 import { type Rule, rulesWith } from "../rules/table.ts";
-import type { Request, StandIn } from "./request.ts";
+import type { RetargetRequest, StandIn } from "./request.ts";
 
 /** libclc also imports builtins under its own prefix, and from NVIDIA's libdevice under C's names. */
 function builtinBehind(symbol: string, rules: ReadonlyMap<string, Rule>): [string, Signature | undefined] {
@@ -17,7 +17,7 @@ function builtinBehind(symbol: string, rules: ReadonlyMap<string, Rule>): [strin
   return [name, signatureOf(symbol, new Map([[family, { ...rule, takes }]]))];
 }
 
-export function standInsFor(imports: readonly { readonly name: string }[]): Request["standIns"] {
+export function standInsFor(imports: readonly { readonly name: string }[]): RetargetRequest["standIns"] {
   const rules = rulesWith();
   const entries = imports.flatMap(({ name }): [string, StandIn][] => {
     const [family, signature] = builtinBehind(name, rules);

@@ -1,7 +1,7 @@
 // What the host gives in place of the intrinsics and imports of another target.
 import { familyOf } from "../../formats/demangle.ts";
 import type { IrFunction, IrSymbol } from "./ir.ts";
-import type { Request } from "./request.ts";
+import type { RetargetRequest } from "./request.ts";
 
 export type Supply =
   | { readonly lacking: string }
@@ -138,7 +138,7 @@ function forIntrinsic(own: IrFunction, text: string): Supply {
 }
 
 /** For a symbol that the library does not define. */
-export function supplyFor(name: string, { text, function: own }: IrSymbol, request: Request): Supply {
+export function supplyFor(name: string, { text, function: own }: IrSymbol, request: RetargetRequest): Supply {
   const lacking = { lacking: `it imports ${familyOf(name)}, which the host cannot supply` };
   if (!own) {
     const type = /(?:constant|global) (i\d+)/.exec(text)?.[1];

@@ -1,4 +1,5 @@
 // Results as one page that loads nothing: a table of the functions, and for each its signatures and plots.
+import { group } from "d3-array";
 import { escaped } from "./markup.ts";
 import type { SignatureResult, TestedLibrary, TestResult } from "./results.ts";
 import { countsOf } from "./verdict.ts";
@@ -68,9 +69,7 @@ const row = (cells: readonly (string | number)[], fails = false, tag = "td"): st
   `<tr${fails ? ' class="fail"' : ""}>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join("")}</tr>`;
 
 function library({ name, signatures, counts: all, changes }: TestedLibrary, index: number): string {
-  const byFamily = new Map<string, SignatureResult[]>();
-  for (const result of signatures)
-    if (!byFamily.get(result.family)?.push(result)) byFamily.set(result.family, [result]);
+  const byFamily = group(signatures, ({ family }) => family);
   const families = [...byFamily].map(([family, results], position) => ({
     family: escaped(family),
     results,

@@ -3,17 +3,17 @@ import { constants } from "node:os";
 import { callText } from "../call-text.ts";
 import { boundOf, type Job } from "../job.ts";
 import { decimalText, exactText, hexText, literalText } from "../numbers.ts";
-import type { Outcome } from "../place.ts";
-import type { Amount, Counts, Fault, Observation, RunCall, RunValue, SignatureResult, Verdict } from "./results.ts";
+import type { JobOutcome } from "../place.ts";
 import type { Signature } from "../rules/signature.ts";
-import type { FaultKind, Finding } from "../tally.ts";
+import type { FaultKind, JudgedLane } from "../tally.ts";
+import type { Amount, Counts, Fault, Observation, RunCall, RunValue, SignatureResult, Verdict } from "./results.ts";
 import { faultText, mishapOf, valueText } from "./wording.ts";
 
 const amount = (value: number): Amount => (Number.isFinite(value) && value >= 0 ? Number(value.toPrecision(6)) : null);
 
 function measureOf(
   signature: Signature,
-  { result: index, lane, error }: Finding,
+  { result: index, lane, error }: JudgedLane,
 ): Omit<Observation, "call" | "input" | "got" | "wanted"> {
   const result = signature.results[index]!;
   const isInteger = result.type.kind !== "floating" || signature.rule.for === "bits";
@@ -26,7 +26,7 @@ function measureOf(
   };
 }
 
-function observe(signature: Signature, finding: Finding): Observation {
+function observe(signature: Signature, finding: JudgedLane): Observation {
   const { type, rule } = signature.results[finding.result]!;
   const values = finding.arguments.map((lanes) => lanes.map(BigInt));
   const isLanewise =
@@ -40,14 +40,14 @@ function observe(signature: Signature, finding: Finding): Observation {
   return { call: callText(signature, values), input: inputs.join(", "), got, wanted, ...measureOf(signature, finding) };
 }
 
-function faultOf(signature: Signature, finding: Finding): Fault {
+function faultOf(signature: Signature, finding: JudgedLane): Fault {
   const signal = Object.entries(constants.signals).find(([, number]) => number === finding.signal)?.[0];
   const fault = { kind: finding.kind as FaultKind, ...observe(signature, finding), signal: signal ?? finding.cause };
   return { ...fault, text: faultText(fault) };
 }
 
 /** Wrong values fail whoever did the work: what the host supplies is accurate. */
-function verdictOf({ signature }: Job, outcome: Outcome): { verdict: Verdict; reason?: string } {
+function verdictOf({ signature }: Job, outcome: JobOutcome): { verdict: Verdict; reason?: string } {
   if ("notRun" in outcome) return { verdict: "not run", reason: outcome.notRun };
   if (outcome.tally.faults.length > 0) return { verdict: "fail" };
   if (outcome.delegatedTo) return { verdict: "delegated" };
@@ -58,7 +58,7 @@ function verdictOf({ signature }: Job, outcome: Outcome): { verdict: Verdict; re
     : { verdict: "not run", reason: "its result is undefined for every input that was tried" };
 }
 
-export function resultOf(job: Job, outcome: Outcome): SignatureResult {
+export function resultOf(job: Job, outcome: JobOutcome): SignatureResult {
   const { signature } = job;
   const head = {
     signature: signature.text,
@@ -71,7 +71,10 @@ export function resultOf(job: Job, outcome: Outcome): SignatureResult {
   const isScalar = signature.arguments.every(({ type }) => type.lanes === 1);
   const worstFirst = faults.toSorted((a, b) => Number(b.error > a.error) - Number(b.error < a.error));
   return {
-    ...{ ...head, delegatedTo: outcome.delegatedTo, judged, wrong: failures + unconfirmed },
+    ...head,
+    delegatedTo: outcome.delegatedTo,
+    judged,
+    wrong: failures + unconfirmed,
     exhaustive: job.inputs.kind === "exhaustive" || undefined,
     worst: worst[0] && observe(signature, worst[0]),
     faults: worstFirst.map((finding) => faultOf(signature, finding)),
@@ -79,7 +82,7 @@ export function resultOf(job: Job, outcome: Outcome): SignatureResult {
   };
 }
 
-export function callResultOf(job: Job, outcome: Outcome): Omit<RunCall, "call" | "library"> {
+export function callResultOf(job: Job, outcome: JobOutcome): Omit<RunCall, "call" | "library"> {
   const { signature } = job;
   const head = { signature: signature.text, ...verdictOf(job, outcome) };
   if ("notRun" in outcome) return { ...head, values: [] };

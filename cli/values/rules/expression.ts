@@ -1,5 +1,6 @@
 // Turns the expressions of a rule into the nodes that the harness evaluates (harness/job.h).
 import jsep from "jsep";
+import memoize from "memoize";
 import { errorMessage, InputError } from "../../support/errors.ts";
 import { suggestion } from "../../support/suggest.ts";
 import { table } from "./table.ts";
@@ -29,7 +30,7 @@ const definitions = new Map(
     return [name, { parameters, body }];
   }),
 );
-const parsed = new Map<string, jsep.Expression>();
+const parse = memoize((text: string) => jsep(text));
 
 export interface Context {
   /** For x, y and z, the index among the job's arguments. */
@@ -46,12 +47,28 @@ export interface Context {
 type Emit = (lane: number | undefined) => number;
 type Scope = ReadonlyMap<string, Emit>;
 
+/** One step of an expression: a `Node` of harness/job.h. */
+export interface ExpressionNode {
+  readonly operation: string;
+  /** For `argument` and `at`: the index among the job's arguments. */
+  readonly argument?: number;
+  /** For `number`: its text as C reads it. */
+  readonly number?: string;
+  /** The numbers of earlier nodes. */
+  readonly operands: readonly number[];
+}
+
+export function nodeText({ operation, argument, number, operands }: ExpressionNode): string {
+  return [operation, argument ?? [], number ?? [], operands].flat().join(" ");
+}
+
+/** The nodes of all of a job's expressions. Equal parts share one node. */
 export class Nodes {
-  /** Each node's text, its operands before it. */
-  readonly lines: string[] = [];
+  /** Each comes after its operands. */
+  readonly all: ExpressionNode[] = [];
   readonly #indices = new Map<string, number>();
 
-  /** Gives 0 for no expression. */
+  /** Gives the number of the expression's last node, or 0 if there is no expression. */
   add(text: string | undefined, context: Context): number {
     if (text === undefined) return 0;
     try {
@@ -61,10 +78,27 @@ export class Nodes {
     }
   }
 
-  #node(...words: (string | number)[]): number {
-    const line = words.join(" ");
-    if (!this.#indices.has(line)) this.#indices.set(line, this.lines.push(line));
-    return this.#indices.get(line)!;
+  /** Whether a result's lane depends on other lanes of the arguments. */
+  get readsOtherLanes(): boolean {
+    return this.all.some(({ operation }) => operation === "at");
+  }
+
+  #numbered(node: ExpressionNode): number {
+    const text = nodeText(node);
+    if (!this.#indices.has(text)) this.#indices.set(text, this.all.push(node));
+    return this.#indices.get(text)!;
+  }
+
+  #node(operation: string, ...operands: number[]): number {
+    return this.#numbered({ operation, operands });
+  }
+
+  #number(value: string | number): number {
+    return this.#numbered({ operation: "number", number: String(value), operands: [] });
+  }
+
+  #lane(argument: number, lane: number): number {
+    return this.#numbered({ operation: "at", argument, operands: [lane] });
   }
 
   #argument(name: string, context: Context): number | undefined {
@@ -75,10 +109,10 @@ export class Nodes {
     const argument = this.#argument(name, context);
     if (argument !== undefined)
       return lane === undefined
-        ? this.#node("argument", argument)
-        : this.#node("at", argument, this.#node("number", lane));
+        ? this.#numbered({ operation: "argument", argument, operands: [] })
+        : this.#lane(argument, this.#number(lane));
     if (name === "pi" || name === "lane") return this.#node(name);
-    if (Object.hasOwn(context.constants, name)) return this.#node("number", context.constants[name]!);
+    if (Object.hasOwn(context.constants, name)) return this.#number(context.constants[name]!);
     const known = [
       ...["x", "y", "z"].slice(0, context.arguments.length),
       "pi",
@@ -89,11 +123,11 @@ export class Nodes {
   }
 
   #binary(operator: string, left: number, right: number): number {
-    const not = (node: number): number => this.#node("equal", node, this.#node("number", 0));
+    const not = (node: number): number => this.#node("equal", node, this.#number(0));
     if (operator === ">" || operator === ">=") return this.#binary(operator.replace(">", "<"), right, left);
     if (operator === "!=") return not(this.#node("equal", left, right));
     if (operator === "&&") return this.#node("choose", left, right, left);
-    if (operator === "||") return this.#node("choose", left, this.#node("number", 1), right);
+    if (operator === "||") return this.#node("choose", left, this.#number(1), right);
     if (!operators[operator]) throw new Error(`unknown operator '${operator}'`);
     return this.#node(operators[operator], left, right);
   }
@@ -127,14 +161,14 @@ export class Nodes {
     const node = expression as jsep.CoreExpression;
     const emit = (part: jsep.Expression, at = lane): number => this.#emit(part, context, scope, at);
     if (node.type === "Literal" && typeof node.value === "number" && node.raw.length < 60)
-      return this.#node("number", node.raw);
+      return this.#number(node.raw);
     if (node.type === "Identifier") return scope.get(node.name)?.(lane) ?? this.#name(node.name, context, lane);
     if (node.type === "BinaryExpression") return this.#binary(node.operator, emit(node.left), emit(node.right));
     if (node.type === "ConditionalExpression")
       return this.#node("choose", emit(node.test), emit(node.consequent), emit(node.alternate));
     if (node.type === "UnaryExpression" && node.operator === "-") return this.#node("neg", emit(node.argument));
     if (node.type === "UnaryExpression" && node.operator === "!")
-      return this.#binary("==", emit(node.argument), this.#node("number", 0));
+      return this.#binary("==", emit(node.argument), this.#number(0));
     if (node.type === "CallExpression" && node.callee.type === "Identifier")
       return this.#call(
         node.callee.name as string,
@@ -146,12 +180,7 @@ export class Nodes {
       node.type === "MemberExpression" && node.computed
         ? this.#argument(node.object.name as string, context)
         : undefined;
-    if (indexed !== undefined) return this.#node("at", indexed, emit((node as jsep.MemberExpression).property));
+    if (indexed !== undefined) return this.#lane(indexed, emit((node as jsep.MemberExpression).property));
     throw new Error("expected numbers, names, calls, C's operators, or a lane such as x[0]");
   }
-}
-
-function parse(text: string): jsep.Expression {
-  if (!parsed.has(text)) parsed.set(text, jsep(text));
-  return parsed.get(text)!;
 }

@@ -1,5 +1,5 @@
-// Stands in for NVIDIA's driver, to show how faults are met. It runs no PTX: it tells a builtin by an instruction in it,
-// and takes `entry0` to be its overload for double and any other kernel for float.
+// Stands in for NVIDIA's driver, to show how faults are met. It runs no PTX: it tells a builtin by an instruction in
+// it, and takes `entry0` to be its overload for double and any other kernel for float.
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -16,7 +16,9 @@ static int error;
 
 static int has(const char *instruction) { return strstr(code, instruction) != NULL; }
 
-static int is_asked(const char *fault) { return getenv("CUDA_VISIBLE_DEVICES") && !strcmp(getenv("CUDA_VISIBLE_DEVICES"), fault); }
+static int is_asked(const char *fault) {
+  return getenv("CUDA_VISIBLE_DEVICES") && !strcmp(getenv("CUDA_VISIBLE_DEVICES"), fault);
+}
 
 int cuInit(unsigned flags) { return is_asked("") ? NO_DEVICE : 0; }
 int cuDriverGetVersion(int *version) { return *version = 12040, 0; }
@@ -34,7 +36,9 @@ int cuMemcpyDtoH_v2(void *to, const void *from, size_t size) { return memcpy(to,
 int cuModuleGetFunction(const char **kernel, void *module, const char *name) { return *kernel = name, !has(name); }
 
 int cuGetErrorName(int status, const char **name) {
-  *name = status == ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS" : status == 2 ? "CUDA_ERROR_OUT_OF_MEMORY" : "CUDA_ERROR_INVALID_PTX";
+  *name = status == ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS"
+          : status == 2             ? "CUDA_ERROR_OUT_OF_MEMORY"
+                                    : "CUDA_ERROR_INVALID_PTX";
   return 0;
 }
 
@@ -49,7 +53,11 @@ int cuModuleLoadDataEx(void **module, const char *text, unsigned count, int *opt
 static const uint32_t few = 0x40490fdb, doubted = 0x31000000, many = 0xc0000000;
 
 static double result_for(double x, int is_double) {
-  uint32_t bits = (union { float value; uint32_t bits; }){(float)x}.bits;
+  uint32_t bits = (union {
+                    float value;
+                    uint32_t bits;
+                  }){(float)x}
+                      .bits;
   if (has("cvt.rmi") && is_double && x == 2.5) error = ILLEGAL_ADDRESS;
   if (has("cvt.rpi") && is_double && x == 0) pause();
   if (has("sqrt.rn")) return sqrt(x) * (bits - few < 3 ? 1.001 : 1);
@@ -70,8 +78,8 @@ static void sweep(Swept *swept, uint32_t first, uint32_t calls) {
   stretch->cleared = calls - swept->listed;
 }
 
-int cuLaunchKernel(const char *kernel, unsigned x, unsigned y, unsigned z, unsigned a, unsigned b, unsigned c, unsigned shared,
-                   void *stream, void **parameters, void **extra) {
+int cuLaunchKernel(const char *kernel, unsigned x, unsigned y, unsigned z, unsigned a, unsigned b, unsigned c,
+                   unsigned shared, void *stream, void **parameters, void **extra) {
   uint32_t **words = (uint32_t **)parameters;
   char *memory = *(char **)parameters[0];
   if (strstr(kernel, "_all")) sweep((Swept *)memory, *words[2], *words[3]);

@@ -38,19 +38,26 @@ int main(int count, char **words) {
       const uint32_t call = choose_call(sample);
       for (unsigned each = 0; each < job.check_count; each++)
         for (unsigned lane = 0; lane < job.checks[each].operand.lanes; lane++)
-          record.results[each][lane] = encode(seen_as(&job, &job.checks[each].operand),
-                                              weigh(&job, each, lane, &record, exact_evaluator).reference, job.checks[each].rounding);
+          record.results[each][lane] =
+              encode(seen_as(&job, &job.checks[each].operand),
+                     weigh(&job, each, lane, &record, exact_evaluator).reference, job.checks[each].rounding);
       doubted += doubts[index](call) != 0;
       const unsigned result = sample % job.check_count;
       const Check *check = &job.checks[result];
       const Type type = check->operand.type;
-      const uint64_t right = record.results[result][0], bound = check->bound > 0 && check->bound < 1e6 ? (uint64_t)check->bound : 1;
-      const uint64_t others[] = {right + bound, right - bound, right + bound + 1, right - bound - 1, right ^ sign_bit(type),
-                                 0, sign_bit(type), infinity_bits(type), infinity_bits(type) - 1, UINT64_MAX};
+      const uint64_t right = record.results[result][0],
+                     bound = check->bound > 0 && check->bound < 1e6 ? (uint64_t)check->bound : 1;
+      const uint64_t others[] = {
+          right + bound,  right - bound,       right + bound + 1,       right - bound - 1, right ^ sign_bit(type), 0,
+          sign_bit(type), infinity_bits(type), infinity_bits(type) - 1, UINT64_MAX};
       for (unsigned each = 0; each < sizeof others / sizeof others[0]; each++) {
         record.results[result][0] = others[each] & low_bits(type.bits);
-        if (record.results[result][0] == right || doubts[index](call) || weigh(&job, result, 0, &record, exact_evaluator).kind >= KIND_right) continue;
-        if (!missed++) fprintf(stderr, "%s: call %" PRIx32 " may not give %" PRIx64 "\n", job.entry, call, record.results[result][0]);
+        if (record.results[result][0] == right || doubts[index](call) ||
+            weigh(&job, result, 0, &record, exact_evaluator).kind >= KIND_right)
+          continue;
+        if (!missed++)
+          fprintf(stderr, "%s: call %" PRIx32 " may not give %" PRIx64 "\n", job.entry, call,
+                  record.results[result][0]);
       }
     }
     printf("%u %u %" PRIu64 "\n", missed, doubted, job.inputs.calls);

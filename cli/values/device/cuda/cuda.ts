@@ -63,7 +63,11 @@ export const cuda: Route = {
       ],
       fingerprints: [fingerprint, ...(libdevice ? [view.digest(libdevice)] : [])],
       dialect: {
-        ...{ triple, kernelConvention: "ptx_kernel", constantSpace, passesConstants: false, hasBuiltins: false },
+        triple,
+        kernelConvention: "ptx_kernel",
+        constantSpace,
+        passesConstants: false,
+        hasBuiltins: false,
         linked: libdevice && "__nv_",
         place: [
           "%group = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()",

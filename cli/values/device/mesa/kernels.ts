@@ -1,8 +1,9 @@
 // Writes ordinary OpenCL C kernels, one for each builtin. harness/device/calls.c launches them.
-import { groupSize, returnedSlot } from "../kernels.ts";
-import type { Unit } from "../units.ts";
-import type { Operand, Signature } from "../../rules/signature.ts";
 import { typeName } from "../../../opencl/types.ts";
+import { returnedSlot } from "../../job.ts";
+import type { Operand, Signature } from "../../rules/signature.ts";
+import { groupSize } from "../kernels.ts";
+import type { Unit } from "../route.ts";
 import { asyncCopies } from "./builtins.ts";
 
 const parameters = "global uchar *memory, uint calls, uint start0, uint start1, uint start2, uint start3";

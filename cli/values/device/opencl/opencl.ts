@@ -42,7 +42,10 @@ export const opencl: Route = {
       fingerprints: [assembler.fingerprint, translator.fingerprint],
       dialect: {
         triple: `${isWide ? "spir64" : "spir"}-unknown-unknown`,
-        ...{ kernelConvention: "spir_kernel", constantSpace, passesConstants: true, hasBuiltins: true },
+        kernelConvention: "spir_kernel",
+        constantSpace,
+        passesConstants: true,
+        hasBuiltins: true,
         place: Object.entries(ids).flatMap(([name, id]) => [
           `%${name}_id = call spir_func ${size} @${id}(i32 0)`,
           `%${name} = ${isWide ? "trunc" : "bitcast"} ${size} %${name}_id to i32`,

@@ -63,8 +63,10 @@ static unsigned char *add_slots(Launch *launch, const Operand *operand, unsigned
 }
 
 static Batch part_of(const Job *job, Batch batch, unsigned first, unsigned count) {
-  for (unsigned each = 0; each < job->inputs.count; each++) batch.arguments[each] += first * job->inputs.arguments[each].stride;
-  for (unsigned each = 0; each < job->check_count; each++) batch.results[each] += first * job->checks[each].operand.stride;
+  for (unsigned each = 0; each < job->inputs.count; each++)
+    batch.arguments[each] += first * job->inputs.arguments[each].stride;
+  for (unsigned each = 0; each < job->check_count; each++)
+    batch.results[each] += first * job->checks[each].operand.stride;
   batch.calls = count;
   return batch;
 }
@@ -135,7 +137,7 @@ static void sweep_calls(Sieve *sieve, uint64_t first, uint64_t calls) {
     cleared += each->cleared;
     judged += each->judged;
     wrong += each->wrong;
-    for (unsigned class = 0; class < CLASSES; class++)
+    for (unsigned class = 0; class < CLASSES; class ++)
       if (each->worst[class]) chosen[count++] = (uint32_t)~each->worst[class];
   }
   sift_chosen(sieve, count, true);
@@ -169,5 +171,6 @@ double run_job(const Job *job, FILE *records) {
 
 void narrow_down(const Job *job, uint64_t first, uint64_t count) {
   const unsigned step = count > calls_per_launch(job) ? calls_per_launch(job) : 1;
-  for (uint64_t end = first + count; first < end; first += step) launch_calls(job, chosen, choose_range(first, end, step));
+  for (uint64_t end = first + count; first < end; first += step)
+    launch_calls(job, chosen, choose_range(first, end, step));
 }

@@ -1,4 +1,5 @@
-// Makes a job's calls on a device. An error or a hang there ends the process, since it may have spoilt the driver's state.
+// Makes a job's calls on a device. An error or a hang there ends the process, since it may have spoilt the driver's
+// state.
 #ifndef CALLS_H
 #define CALLS_H
 

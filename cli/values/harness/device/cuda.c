@@ -8,24 +8,25 @@
 
 typedef uint64_t Address;
 
-#define FUNCTIONS(X)                                                                                                   \
-  X(cuInit, unsigned)                                                                                                  \
-  X(cuGetErrorName, int, const char **)                                                                                \
-  X(cuDriverGetVersion, int *)                                                                                         \
-  X(cuDeviceGet, int *, int)                                                                                           \
-  X(cuDeviceGetName, char *, int, int)                                                                                 \
-  X(cuDevicePrimaryCtxRetain, void **, int)                                                                            \
-  X(cuCtxSetCurrent, void *)                                                                                           \
-  X(cuCtxSynchronize, void)                                                                                            \
-  X(cuModuleLoadDataEx, void **, const void *, unsigned, int *, void **)                                               \
-  X(cuModuleUnload, void *)                                                                                            \
-  X(cuModuleGetFunction, void **, void *, const char *)                                                                \
-  X(cuModuleGetGlobal_v2, Address *, size_t *, void *, const char *)                                                   \
-  X(cuMemAlloc_v2, Address *, size_t)                                                                                  \
-  X(cuMemsetD8_v2, Address, unsigned char, size_t)                                                                     \
-  X(cuMemcpyHtoD_v2, Address, const void *, size_t)                                                                    \
-  X(cuMemcpyDtoH_v2, void *, Address, size_t)                                                                          \
-  X(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **, void **)
+#define FUNCTIONS(X)                                                                                               \
+  X(cuInit, unsigned)                                                                                              \
+  X(cuGetErrorName, int, const char **)                                                                            \
+  X(cuDriverGetVersion, int *)                                                                                     \
+  X(cuDeviceGet, int *, int)                                                                                       \
+  X(cuDeviceGetName, char *, int, int)                                                                             \
+  X(cuDevicePrimaryCtxRetain, void **, int)                                                                        \
+  X(cuCtxSetCurrent, void *)                                                                                       \
+  X(cuCtxSynchronize, void)                                                                                        \
+  X(cuModuleLoadDataEx, void **, const void *, unsigned, int *, void **)                                           \
+  X(cuModuleUnload, void *)                                                                                        \
+  X(cuModuleGetFunction, void **, void *, const char *)                                                            \
+  X(cuModuleGetGlobal_v2, Address *, size_t *, void *, const char *)                                               \
+  X(cuMemAlloc_v2, Address *, size_t)                                                                              \
+  X(cuMemsetD8_v2, Address, unsigned char, size_t)                                                                 \
+  X(cuMemcpyHtoD_v2, Address, const void *, size_t)                                                                \
+  X(cuMemcpyDtoH_v2, void *, Address, size_t)                                                                      \
+  X(cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **, \
+    void **)
 
 #define AS_POINTER(name, ...) static int (*name)(__VA_ARGS__);
 FUNCTIONS(AS_POINTER)
@@ -52,7 +53,7 @@ static const char *failure(int status) {
 static const char *start(void) {
   void *library = dlopen("libcuda.so.1", RTLD_NOW);
   if (!library) return problem("NVIDIA's driver is not installed (%s)", dlerror());
-#define AS_LOOKUP(name, ...)                                                                                           \
+#define AS_LOOKUP(name, ...) \
   if (!(name = dlsym(library, #name))) return "NVIDIA's driver is too old: it lacks " #name;
   FUNCTIONS(AS_LOOKUP)
   int status = cuInit(0), first;
@@ -70,7 +71,8 @@ static bool describe(unsigned number, char text[TEXT_BYTES]) {
   Dl_info place;
   char *path = dladdr((void *)cuInit, &place) ? realpath(place.dli_fname, NULL) : NULL;
   const char *suffix = path ? strstr(strrchr(path, '/'), ".so.") : NULL;
-  strcpy(text, problem("%s, driver %s (CUDA %d.%d)", name, suffix ? suffix + 4 : "unknown", version / 1000, version % 1000 / 10));
+  strcpy(text, problem("%s, driver %s (CUDA %d.%d)", name, suffix ? suffix + 4 : "unknown", version / 1000,
+                       version % 1000 / 10));
   free(path);
   return true;
 }
@@ -99,7 +101,8 @@ static const char *load(const char *code, size_t bytes) {
 static int run(const char *name, uint32_t threads, void **parameters) {
   void *kernel;
   insist(cuModuleGetFunction(&kernel, module, name), "cannot find a kernel");
-  int status = cuLaunchKernel(kernel, (threads - 1) / GROUP_SIZE + 1, 1, 1, GROUP_SIZE, 1, 1, 0, NULL, parameters, NULL);
+  int status =
+      cuLaunchKernel(kernel, (threads - 1) / GROUP_SIZE + 1, 1, 1, GROUP_SIZE, 1, 1, 0, NULL, parameters, NULL);
   return status ? status : cuCtxSynchronize();
 }
 
@@ -117,7 +120,8 @@ static const char *launch(const char *name, Launch *calls) {
 
 static const char *sweep(const char *name, uint32_t first, uint32_t calls, Swept *swept) {
   const size_t head = offsetof(Swept, suspects);
-  if (!scratch) insist(cuMemAlloc_v2(&scratch, SWEEP_CALLS / THREAD_CALLS * SWEEP_SLOT_BYTES), "cannot take the GPU's memory");
+  if (!scratch)
+    insist(cuMemAlloc_v2(&scratch, SWEEP_CALLS / THREAD_CALLS * SWEEP_SLOT_BYTES), "cannot take the GPU's memory");
   insist(cuMemsetD8_v2(report, 0, head), "cannot clear the GPU's memory");
   uint32_t groups = (calls - 1) / (THREAD_CALLS * GROUP_SIZE) + 1;
   int status = run(name, groups * GROUP_SIZE, (void *[]){&report, &scratch, &first, &calls});

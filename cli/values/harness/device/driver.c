@@ -13,6 +13,9 @@ const Driver *driver_named(const char *name) {
   give_up("unknown driver", name);
 }
 
+// The exit status when there are devices, and none is the one wanted. devices.ts knows it too.
+enum { NO_SUCH_DEVICE = 3 };
+
 unsigned choose_device(const Driver *driver, const char *wanted, char description[TEXT_BYTES]) {
   const char *lack = driver->start();
   if (lack) give_up(driver->name, lack);
@@ -24,7 +27,7 @@ unsigned choose_device(const Driver *driver, const char *wanted, char descriptio
   fprintf(stderr, "%s: no device is '%s'; choose one by its number or a part of its name:\n", driver->name, wanted);
   for (unsigned device = 0; driver->describe(device, description); device++)
     fprintf(stderr, "  %u  %s\n", device, description);
-  exit(2);
+  exit(NO_SUCH_DEVICE);
 }
 
 const char *problem(const char *format, ...) {

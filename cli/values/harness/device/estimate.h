@@ -1,6 +1,6 @@
-// The functions of a reference, in double, for a device that has no C library. They come from plain series, so that they
-// share no fault with a library under test. Each is good to 2^-38 of its value, and right in C's special cases.
-// A result that is finite and not zero stays so, however far out of range it lies.
+// The functions of a reference, in double, for a device that has no C library. They come from plain series, so that
+// they share no fault with a library under test. Each is good to 2^-38 of its value, and right in C's special cases. A
+// result that is finite and not zero stays so, however far out of range it lies.
 #ifndef ESTIMATE_H
 #define ESTIMATE_H
 
@@ -26,9 +26,21 @@
 #define estimate_fmin __builtin_fmin
 #define estimate_copysign __builtin_copysign
 
-INLINE uint64_t bits_of(double x) { return (union { double value; uint64_t bits; }){x}.bits; }
+INLINE uint64_t bits_of(double x) {
+  return (union {
+           double value;
+           uint64_t bits;
+         }){x}
+      .bits;
+}
 
-INLINE double with_bits(uint64_t bits) { return (union { uint64_t bits; double value; }){bits}.value; }
+INLINE double with_bits(uint64_t bits) {
+  return (union {
+           uint64_t bits;
+           double value;
+         }){bits}
+      .value;
+}
 
 INLINE double two_to(int exponent) { return with_bits((uint64_t)(exponent + 1023) << 52); }
 
@@ -57,7 +69,8 @@ INLINE double factorial_series(double x, int first, int step, int terms) {
     int top = first + k * step;
     coefficients[k] = coefficients[k - 1] / (step == 1 ? top : top * (top - 1));
   }
-  UNROLLED for (int k = terms - 1; k >= 0; k--) sum = k == terms - 1 ? coefficients[k] : estimate_fma(sum, x, coefficients[k]);
+  UNROLLED for (int k = terms - 1; k >= 0; k--) sum =
+      k == terms - 1 ? coefficients[k] : estimate_fma(sum, x, coefficients[k]);
   return sum;
 }
 
@@ -110,7 +123,9 @@ INLINE double estimate_pow(double x, double y) {
   return is_odd(y) ? estimate_copysign(power, x) : power;
 }
 
-INLINE double estimate_cbrt(double x) { return estimate_copysign(estimate_exp2(estimate_log2(estimate_fabs(x)) * (1.0 / 3)), x); }
+INLINE double estimate_cbrt(double x) {
+  return estimate_copysign(estimate_exp2(estimate_log2(estimate_fabs(x)) * (1.0 / 3)), x);
+}
 
 INLINE double estimate_hypot(double x, double y) {
   return estimate_fabs(x) == INF || estimate_fabs(y) == INF ? INF : estimate_sqrt(x * x + y * y);
@@ -139,7 +154,9 @@ INLINE double estimate_asinh(double x) {
   return estimate_copysign(estimate_log1p(estimate_fabs(x) + x * x / (1 + estimate_sqrt(1 + x * x))), x);
 }
 
-INLINE double estimate_acosh(double x) { return x >= 1 ? estimate_log1p(x - 1 + estimate_sqrt((x - 1) * (x + 1))) : NOT_A_NUMBER; }
+INLINE double estimate_acosh(double x) {
+  return x >= 1 ? estimate_log1p(x - 1 + estimate_sqrt((x - 1) * (x + 1))) : NOT_A_NUMBER;
+}
 
 INLINE double estimate_atanh(double x) {
   double size = estimate_fabs(x);
@@ -165,7 +182,8 @@ INLINE double reduced(double x, int *quarters) {
   if (binade(x) > 127 || (uint32_t)bits_of(x) << 3) return NOT_A_NUMBER;
   // The pieces before this one give whole turns.
   const double *piece = two_over_pi + (binade(x) < 25 ? 0 : (unsigned)(binade(x) - 25) / 24);
-  double sum = within_turn(x * piece[0]) + within_turn(x * piece[1]), whole = estimate_rint(estimate_fma(x, piece[2], sum));
+  double sum = within_turn(x * piece[0]) + within_turn(x * piece[1]),
+         whole = estimate_rint(estimate_fma(x, piece[2], sum));
   *quarters = (int)whole;
   return estimate_fma(x, piece[4], estimate_fma(x, piece[3], estimate_fma(x, piece[2], sum - whole))) * (PI / 2);
 }
@@ -195,7 +213,10 @@ INLINE double estimate_atan2(double y, double x) {
   if (rise == INF || run == INF) rise = rise == INF ? 1 : rise * 0, run = run == INF ? 1 : run * 0;
   double low = rise > run ? run : rise, high = rise > run ? rise : run;
   // It is turned back by the nearest multiple of pi/8, whose tangent is `slope`.
-  double eighths = low > 0.668 * high ? 2 : low > 0.199 * high ? 1 : 0, slope = eighths == 2 ? 1 : eighths * 0.41421356237309505;
+  double eighths = low > 0.668 * high   ? 2
+                   : low > 0.199 * high ? 1
+                                        : 0,
+         slope = eighths == 2 ? 1 : eighths * 0.41421356237309505;
   double ratio = low == 0 && high == 0 ? 0 : estimate_fma(-slope, high, low) / estimate_fma(slope, low, high);
   double angle = estimate_fma(ratio, odd_series(-ratio * ratio, 9), eighths * (PI / 8));
   if (rise > run) angle = PI / 2 - angle;
@@ -204,9 +225,13 @@ INLINE double estimate_atan2(double y, double x) {
 
 INLINE double estimate_atan(double x) { return estimate_atan2(x, 1); }
 
-INLINE double estimate_asin(double x) { return estimate_fabs(x) <= 1 ? estimate_atan2(x, estimate_sqrt((1 - x) * (1 + x))) : NOT_A_NUMBER; }
+INLINE double estimate_asin(double x) {
+  return estimate_fabs(x) <= 1 ? estimate_atan2(x, estimate_sqrt((1 - x) * (1 + x))) : NOT_A_NUMBER;
+}
 
-INLINE double estimate_acos(double x) { return estimate_fabs(x) <= 1 ? estimate_atan2(estimate_sqrt((1 - x) * (1 + x)), x) : NOT_A_NUMBER; }
+INLINE double estimate_acos(double x) {
+  return estimate_fabs(x) <= 1 ? estimate_atan2(estimate_sqrt((1 - x) * (1 + x)), x) : NOT_A_NUMBER;
+}
 
 // ---- The error and gamma functions
 
@@ -243,7 +268,8 @@ INLINE double stirling(double x, double *factor) {
   *factor = 1;
   if (x < 12) UNROLLED for (int k = 0; k < 12; k++) *factor *= x, x += 1;
   double inverse = 1 / x, square = inverse * inverse;
-  double series = 1.0 / 12 - square * (1.0 / 360 - square * (1.0 / 1260 - square * (1.0 / 1680 - square * (1.0 / 1188))));
+  double series =
+      1.0 / 12 - square * (1.0 / 360 - square * (1.0 / 1260 - square * (1.0 / 1680 - square * (1.0 / 1188))));
   return estimate_fma(x - 0.5, estimate_log(x), 0.91893853320467274178 - x) + inverse * series;
 }
 
@@ -271,7 +297,9 @@ INLINE double estimate_lgamma(double x) {
 // ---- Remainders, which are exact while the quotient is below 2^50, as that of two halves is
 
 INLINE double rest_after(double x, double y, double quotient) {
-  double rest = !is_finite(y) && y == y && is_finite(x) ? x : estimate_fabs(quotient) < 0x1p50 ? estimate_fma(-quotient, y, x) : NOT_A_NUMBER;
+  double rest = !is_finite(y) && y == y && is_finite(x) ? x
+                : estimate_fabs(quotient) < 0x1p50      ? estimate_fma(-quotient, y, x)
+                                                        : NOT_A_NUMBER;
   return rest == 0 ? estimate_copysign(0, x) : rest;
 }
 

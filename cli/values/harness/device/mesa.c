@@ -73,7 +73,8 @@ static const char *start(void) {
   // The cache knows a library by its path and its time, so it would serve one library in the place of another.
   setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
   setenv("RUSTICL_FEATURES", "fp64", false);
-  // Mesa's older driver, Clover, would load the library too. The loaders of ocl-icd and of Khronos each read one of these.
+  // Mesa's older driver, Clover, would load the library too. The loaders of ocl-icd and of Khronos each read one of
+  // these.
   if (!getenv("OCL_ICD_VENDORS") && !getenv("OCL_ICD_FILENAMES")) {
     setenv("OCL_ICD_VENDORS", "rusticl.icd", true);
     setenv("OCL_ICD_FILENAMES", "libRusticlOpenCL.so.1", true);
@@ -96,7 +97,8 @@ static const char *load(const char *code, size_t bytes) {
   return NULL;
 }
 
-// cli/values/device/mesa/kernels.ts begins each kernel's source with its name in a comment, and ends it with a form feed.
+// cli/values/device/mesa/kernels.ts begins each kernel's source with its name in a comment, and ends it with a form
+// feed.
 static Building build(const char *name, const char **why) {
   const char *source = strstr(kernels, problem("// %s ", name));
   if (!source) give_up("the kernels are damaged", name);

@@ -7,25 +7,25 @@
 
 typedef void *Object;
 
-#define FUNCTIONS(X)                                                                                                   \
-  X(int, clGetPlatformIDs, unsigned, Object *, unsigned *)                                                             \
-  X(int, clGetPlatformInfo, Object, unsigned, size_t, void *, size_t *)                                                \
-  X(int, clGetDeviceIDs, Object, uint64_t, unsigned, Object *, unsigned *)                                             \
-  X(int, clGetDeviceInfo, Object, unsigned, size_t, void *, size_t *)                                                  \
-  X(Object, clCreateContext, void *, unsigned, Object *, void *, void *, int *)                                        \
-  X(Object, clCreateCommandQueue, Object, Object, uint64_t, int *)                                                     \
-  X(Object, clCreateBuffer, Object, uint64_t, size_t, void *, int *)                                                   \
-  X(Object, clCreateProgramWithSource, Object, unsigned, const char **, const size_t *, int *)                         \
-  X(Object, clCreateProgramWithIL, Object, const void *, size_t, int *)                                                \
-  X(Object, clCreateProgramWithBinary, Object, unsigned, Object *, size_t *, void *, int *, int *)                     \
-  X(int, clBuildProgram, Object, unsigned, Object *, const char *, void *, void *)                                     \
-  X(int, clGetProgramBuildInfo, Object, Object, unsigned, size_t, void *, size_t *)                                    \
-  X(int, clReleaseProgram, Object)                                                                                     \
-  X(Object, clCreateKernel, Object, const char *, int *)                                                               \
-  X(int, clReleaseKernel, Object)                                                                                      \
-  X(int, clSetKernelArg, Object, unsigned, size_t, const void *)                                                       \
-  X(int, clEnqueueWriteBuffer, Object, Object, unsigned, size_t, size_t, const void *, unsigned, void *, void *)       \
-  X(int, clEnqueueReadBuffer, Object, Object, unsigned, size_t, size_t, void *, unsigned, void *, void *)              \
+#define FUNCTIONS(X)                                                                                             \
+  X(int, clGetPlatformIDs, unsigned, Object *, unsigned *)                                                       \
+  X(int, clGetPlatformInfo, Object, unsigned, size_t, void *, size_t *)                                          \
+  X(int, clGetDeviceIDs, Object, uint64_t, unsigned, Object *, unsigned *)                                       \
+  X(int, clGetDeviceInfo, Object, unsigned, size_t, void *, size_t *)                                            \
+  X(Object, clCreateContext, void *, unsigned, Object *, void *, void *, int *)                                  \
+  X(Object, clCreateCommandQueue, Object, Object, uint64_t, int *)                                               \
+  X(Object, clCreateBuffer, Object, uint64_t, size_t, void *, int *)                                             \
+  X(Object, clCreateProgramWithSource, Object, unsigned, const char **, const size_t *, int *)                   \
+  X(Object, clCreateProgramWithIL, Object, const void *, size_t, int *)                                          \
+  X(Object, clCreateProgramWithBinary, Object, unsigned, Object *, size_t *, void *, int *, int *)               \
+  X(int, clBuildProgram, Object, unsigned, Object *, const char *, void *, void *)                               \
+  X(int, clGetProgramBuildInfo, Object, Object, unsigned, size_t, void *, size_t *)                              \
+  X(int, clReleaseProgram, Object)                                                                               \
+  X(Object, clCreateKernel, Object, const char *, int *)                                                         \
+  X(int, clReleaseKernel, Object)                                                                                \
+  X(int, clSetKernelArg, Object, unsigned, size_t, const void *)                                                 \
+  X(int, clEnqueueWriteBuffer, Object, Object, unsigned, size_t, size_t, const void *, unsigned, void *, void *) \
+  X(int, clEnqueueReadBuffer, Object, Object, unsigned, size_t, size_t, void *, unsigned, void *, void *)        \
   X(int, clEnqueueNDRangeKernel, Object, Object, unsigned, size_t *, size_t *, size_t *, unsigned, void *, void *)
 
 #define AS_POINTER(type, name, ...) static type (*name)(__VA_ARGS__);
@@ -77,7 +77,7 @@ const char *start_opencl(bool only_mesa) {
   setenv("LP_CL", "1", false);
   void *library = dlopen("libOpenCL.so.1", RTLD_NOW);
   if (!library) return problem("no OpenCL loader is installed (%s)", dlerror());
-#define AS_LOOKUP(type, name, ...)                                                                                     \
+#define AS_LOOKUP(type, name, ...) \
   if (!(name = dlsym(library, #name))) return "the OpenCL loader is too old: it lacks " #name;
   FUNCTIONS(AS_LOOKUP)
   Object platforms[MOST_DEVICES] = {0};
@@ -136,7 +136,8 @@ static const char *unmet_need(const uint32_t *words, size_t count) {
     if (operation == CAPABILITY && operand == FLOAT64 && lack_of_double()) return lack_of_double();
     if (operation != MEMORY_MODEL) continue;
     clGetDeviceInfo(device, ADDRESS_BITS, sizeof bits, &bits, NULL);
-    if (bits != 32 * operand) give_up("the library is for another width of address", problem("this device takes a %u-bit one", bits));
+    if (bits != 32 * operand)
+      give_up("the library is for another width of address", problem("this device takes a %u-bit one", bits));
     break;
   }
   return NULL;
@@ -169,7 +170,8 @@ static const char *load(const char *code, size_t bytes) {
   if (need) return need;
   if (program) clReleaseProgram(program);
   int status;
-  program = takes_il(device) ? clCreateProgramWithIL(context, code, bytes, &status) : as_mesa_binary(code, bytes, &status);
+  program =
+      takes_il(device) ? clCreateProgramWithIL(context, code, bytes, &status) : as_mesa_binary(code, bytes, &status);
   return status ? failure(status) : build_program();
 }
 
@@ -185,15 +187,20 @@ const char *launch_opencl(const char *name, Launch *calls) {
   Object kernel = clCreateKernel(program, name, &status);
   if (status) return failure(status);
   size_t first = calls->argument_bytes, group = GROUP_SIZE, items = (calls->calls + group - 1) / group * group;
-  status = clSetKernelArg(kernel, 0, sizeof memory, &memory) | clSetKernelArg(kernel, 1, sizeof calls->calls, &calls->calls);
-  for (unsigned each = 0; each <= MAX_ARGUMENTS; each++) status |= clSetKernelArg(kernel, 2 + each, sizeof(uint32_t), &calls->starts[each]);
+  status =
+      clSetKernelArg(kernel, 0, sizeof memory, &memory) | clSetKernelArg(kernel, 1, sizeof calls->calls, &calls->calls);
+  for (unsigned each = 0; each <= MAX_ARGUMENTS; each++)
+    status |= clSetKernelArg(kernel, 2 + each, sizeof(uint32_t), &calls->starts[each]);
   if (calls->reads_constants) {
     status |= clSetKernelArg(kernel, 3 + MAX_ARGUMENTS, sizeof constants, &constants);
     status |= clEnqueueWriteBuffer(queue, constants, true, 0, first, calls->memory, 0, NULL, NULL);
   }
-  insist(status | clEnqueueWriteBuffer(queue, memory, true, 0, calls->bytes, calls->memory, 0, NULL, NULL), "cannot copy to the device");
+  insist(status | clEnqueueWriteBuffer(queue, memory, true, 0, calls->bytes, calls->memory, 0, NULL, NULL),
+         "cannot copy to the device");
   status = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL);
-  if (!status) status = clEnqueueReadBuffer(queue, memory, true, first, calls->bytes - first, calls->memory + first, 0, NULL, NULL);
+  if (!status)
+    status =
+        clEnqueueReadBuffer(queue, memory, true, first, calls->bytes - first, calls->memory + first, 0, NULL, NULL);
   clReleaseKernel(kernel);
   return failure(status);
 }

@@ -23,7 +23,8 @@
 
 #include "calls.h"
 
-// The driver's compiler is what takes the time, so several processes share the units. Each holds some of the device's memory.
+// The driver's compiler is what takes the time, so several processes share the units. Each holds some of the device's
+// memory.
 enum { MOST_WORKERS = 8 };
 
 // It outlives its process, so that another can go on where that one died.
@@ -72,11 +73,11 @@ static void append(const char *text) {
   if (write(results, text, strlen(text)) != (ssize_t)strlen(text)) give_up(results_path, strerror(errno));
 }
 
-#define APPEND(...)                                                                                                    \
-  do {                                                                                                                 \
-    char line[2 * TEXT_BYTES];                                                                                         \
-    snprintf(line, sizeof line, __VA_ARGS__);                                                                          \
-    append(line);                                                                                                      \
+#define APPEND(...)                           \
+  do {                                        \
+    char line[2 * TEXT_BYTES];                \
+    snprintf(line, sizeof line, __VA_ARGS__); \
+    append(line);                             \
   } while (false)
 
 static void refuse_unit(Worker *worker, const char *reason) {
@@ -229,7 +230,8 @@ static void run_units(void) {
   if (count > MOST_WORKERS) count = MOST_WORKERS;
   // One goes ahead, so that a missing device is reported once.
   start(shared->workers);
-  for (siginfo_t ended = {0}; !shared->is_open && !ended.si_pid; usleep(2000)) waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
+  for (siginfo_t ended = {0}; !shared->is_open && !ended.si_pid; usleep(2000))
+    waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
   for (unsigned each = 1; shared->is_open && each < count && each < unit_count; each++) start(&shared->workers[each]);
   int status;
   for (pid_t process; (process = wait(&status)) > 0;)
@@ -248,7 +250,8 @@ static void open_kit(void) {
 }
 
 int main(int count, char **words) {
-  if ((count != 2 && count != 3 && count != 6 && count != 7) || *words[1] == '-') give_up("usage", "run RESULTS [DEVICE]");
+  if ((count != 2 && count != 3 && count != 6 && count != 7) || *words[1] == '-')
+    give_up("usage", "run RESULTS [DEVICE]");
   results_path = words[1];
   wanted_device = count > 2 ? words[2] : "";
   results = open(results_path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0666);
@@ -267,7 +270,7 @@ int main(int count, char **words) {
   run_units();
   APPEND("end %s\n", shared->device);
   if (count < 6)
-    fprintf(stderr, "%s was busy for %.1f s\nJudge the results with: clcforge test LIBRARY --results %s\n", shared->device,
-            (double)shared->busy_microseconds / 1e6, results_path);
+    fprintf(stderr, "%s was busy for %.1f s\nJudge the results with: clcforge test LIBRARY --results %s\n",
+            shared->device, (double)shared->busy_microseconds / 1e6, results_path);
   return 0;
 }

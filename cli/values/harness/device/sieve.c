@@ -20,8 +20,8 @@ static void record(const Sieve *sieve, char mark, const Witness *witness) {
   fprintf(sieve->records, "%c %" PRIx64 " ", mark, witness->call);
   for (unsigned each = 0; each < sieve->job->check_count; each++) {
     for (unsigned byte = 0; byte < sieve->job->checks[each].operand.stride; byte++) {
-      putc("0123456789abcdef"[witness->results[each][byte] >> 4], sieve->records);
-      putc("0123456789abcdef"[witness->results[each][byte] & 15], sieve->records);
+      putc("0123456789abcdef"[witness->results[each][byte] >> 4], sieve -> records);
+      putc("0123456789abcdef"[witness->results[each][byte] & 15], sieve -> records);
     }
   }
   putc('\n', sieve->records);
@@ -42,7 +42,8 @@ static void note_wrong(Sieve *sieve, Sifted *sifted, unsigned result, Kind kind,
 }
 
 // Gives the error as the screen would, and says whether the lane is right.
-static bool look_closer(Sieve *sieve, Sifted *sifted, unsigned result, unsigned lane, const Record *call, double *error) {
+static bool look_closer(Sieve *sieve, Sifted *sifted, unsigned result, unsigned lane, const Record *call,
+                        double *error) {
   const Job *job = sieve->job;
   const double bound = job->checks[result].bound;
   Evaluator evaluator = screen_evaluator(job);
@@ -67,7 +68,8 @@ void sift(Sieve *sieve, const Batch *batch, const uint64_t *calls, bool is_count
   const Job *job = sieve->job;
   const bool is_screened = job->screen != SCREEN_MPFR && !job->is_given;
   double errors[MAX_RESULTS][BATCH_LANES];
-  for (unsigned result = 0; is_screened && result < job->check_count; result++) screen_batch(job, result, batch, errors[result]);
+  for (unsigned result = 0; is_screened && result < job->check_count; result++)
+    screen_batch(job, result, batch, errors[result]);
   for (unsigned call = 0; call < batch->calls; call++) {
     Sifted sifted = {.needs_judge = !is_screened};
     for (unsigned result = 0; is_screened && result < job->check_count; result++) {

@@ -1,6 +1,6 @@
-// A sweep makes inputs, calls a builtin and screens its results, all on the device, and reports which calls it could not
-// clear. cli/values/device/cuda/sweep-source.ts writes a constant `Sweep` for each job, from which the compiler makes straight
-// code. Whatever ../verdict.c would not allow must stay a suspect here.
+// A sweep makes inputs, calls a builtin and screens its results, all on the device, and reports which calls it could
+// not clear. cli/values/device/cuda/sweep-source.ts writes a constant `Sweep` for each job, from which the compiler
+// makes straight code. Whatever ../verdict.c would not allow must stay a suspect here.
 #ifndef SWEEP_H
 #define SWEEP_H
 
@@ -27,11 +27,19 @@ typedef struct {
 
 INLINE double value_of(Type type, uint64_t bits) {
   if (type.kind == UNSIGNED) return type.bits == 64 ? (double)bits : (double)(uint32_t)bits;
-  if (type.kind == SIGNED) return type.bits == 64 ? (double)(int64_t)bits : (double)(int32_t)((bits ^ sign_bit(type)) - sign_bit(type));
+  if (type.kind == SIGNED)
+    return type.bits == 64 ? (double)(int64_t)bits : (double)(int32_t)((bits ^ sign_bit(type)) - sign_bit(type));
   if (type.bits == 64) return with_bits(bits);
-  if (type.bits == 32) return (union { uint32_t bits; float value; }){(uint32_t)bits}.value;
+  if (type.bits == 32)
+    return (union {
+             uint32_t bits;
+             float value;
+           }){(uint32_t)bits}
+        .value;
   unsigned field = bits >> 10 & 31, fraction = bits & 1023;
-  double size = field == 31 ? (fraction ? NOT_A_NUMBER : INF) : field ? (1024 + fraction) * two_to((int)field - 25) : fraction * 0x1p-24;
+  double size = field == 31 ? (fraction ? NOT_A_NUMBER : INF)
+                : field     ? (1024 + fraction) * two_to((int)field - 25)
+                            : fraction * 0x1p-24;
   return bits >> 15 ? -size : size;
 }
 
@@ -50,7 +58,8 @@ INLINE double narrowed(Type type, double value) {
 // Chosen without an index, which would move the point from registers to memory.
 INLINE double lane_of(const Point *point, unsigned argument, unsigned lanes, double lane) {
   double value = point->arguments[argument][0];
-  UNROLLED for (unsigned each = 1; each < lanes; each++) value = lane == each ? point->arguments[argument][each] : value;
+  UNROLLED for (unsigned each = 1; each < lanes; each++) value =
+      lane == each ? point->arguments[argument][each] : value;
   return value;
 }
 
@@ -68,14 +77,16 @@ INLINE Glance glance_at_integer(const Check *check, Type type, uint64_t bits, do
   double got = value_of(type, bits);
   if (check->modulus) got -= estimate_trunc(got / check->modulus) * check->modulus;
   bool is_right = type.bits < 64 && got == reference;
-  if (!is_right && !check->modulus) is_right = reference >= -0x1p63 && reference <= top && bits == (wanted & low_bits(type.bits));
+  if (!is_right && !check->modulus)
+    is_right = reference >= -0x1p63 && reference <= top && bits == (wanted & low_bits(type.bits));
   return (Glance){is_right, false, is_right ? 0 : estimate_fabs(got - reference)};
 }
 
 // Estimates are good to a small part of this many ulp.
 #define MARGIN 0x1p-10
 
-INLINE Glance glance_at_float(const Sweep *sweep, unsigned result, uint64_t bits, double reference, const Point *point) {
+INLINE Glance glance_at_float(const Sweep *sweep, unsigned result, uint64_t bits, double reference,
+                              const Point *point) {
   const Check *check = &sweep->job.checks[result];
   const Type type = check->operand.type;
   const bool is_sharp = sweep->is_sharp[result];
@@ -90,15 +101,20 @@ INLINE Glance glance_at_float(const Sweep *sweep, unsigned result, uint64_t bits
   const bool is_away = check->rounding == (is_negative ? DOWNWARD : UPWARD);
   if (wanted >= beyond && has_sign) {
     bool is_cut = check->rounding != TO_NEAREST && !is_away;
-    if (estimate_fabs(got) == (is_cut ? beyond - two_to(max_exponent(type) - fraction_bits(type)) : INF)) return (Glance){.is_right = true};
+    if (estimate_fabs(got) == (is_cut ? beyond - two_to(max_exponent(type) - fraction_bits(type)) : INF))
+      return (Glance){.is_right = true};
   }
 
   // Beside a power of two, the smaller gap counts.
   int exponent = binade(is_sharp && check->bound == 0 ? wanted : wanted * (1 - 0x1p-36));
-  exponent = exponent < min_exponent(type) ? min_exponent(type) : exponent > max_exponent(type) ? max_exponent(type) : exponent;
+  exponent = exponent < min_exponent(type)   ? min_exponent(type)
+             : exponent > max_exponent(type) ? max_exponent(type)
+                                             : exponent;
   double excess = limited(got, beyond) - reference;
-  double error = estimate_fabs(excess) * two_to(fraction_bits(type) / 2 - exponent / 2) * two_to((fraction_bits(type) + 1) / 2 - (exponent - exponent / 2));
-  if (check->tolerance != NO_NODE) error = estimate_fmin(error, estimate_fabs(excess) / sweep->evaluate(check->tolerance, point));
+  double error = estimate_fabs(excess) * two_to(fraction_bits(type) / 2 - exponent / 2) *
+                 two_to((fraction_bits(type) + 1) / 2 - (exponent - exponent / 2));
+  if (check->tolerance != NO_NODE)
+    error = estimate_fmin(error, estimate_fabs(excess) / sweep->evaluate(check->tolerance, point));
   bool is_right;
   if (check->bound < 0) is_right = true;
   else if (check->bound > 0)
@@ -108,11 +124,12 @@ INLINE Glance glance_at_float(const Sweep *sweep, unsigned result, uint64_t bits
   else if (check->rounding != TO_NEAREST) {
     // A tiny reference is lost in the difference. Below the reference's binade, the gaps are smaller.
     bool is_next = error < 1 || (error == 1 && wanted > 0 && wanted < two_to(min_exponent(type) - fraction_bits(type)));
-    is_right = is_sharp && is_next && wanted < beyond && (excess > 0) == (is_away != is_negative) && (exponent == min_exponent(type) || binade(got) >= exponent);
-  }
-  else is_right = is_sharp ? error < 0.5 || (error == 0.5 && bits % 2 == 0) : error < 0.5 - MARGIN;
+    is_right = is_sharp && is_next && wanted < beyond && (excess > 0) == (is_away != is_negative) &&
+               (exponent == min_exponent(type) || binade(got) >= exponent);
+  } else is_right = is_sharp ? error < 0.5 || (error == 0.5 && bits % 2 == 0) : error < 0.5 - MARGIN;
   if (is_right) return (Glance){true, false, check->bound == 0 ? 0 : error};
-  bool is_flushed = sweep->job.may_flush && type.bits == 32 && got == 0 && wanted > 0 && wanted < 0x1p-126 * (1 - 0x1p-36);
+  bool is_flushed =
+      sweep->job.may_flush && type.bits == 32 && got == 0 && wanted > 0 && wanted < 0x1p-126 * (1 - 0x1p-36);
   return (Glance){is_flushed, false, is_flushed ? 0 : error};
 }
 
@@ -120,7 +137,8 @@ INLINE Glance glance_with(const Sweep *sweep, unsigned result, uint64_t bits, in
   const Check *check = &sweep->job.checks[result];
   Type type = seen_as(&sweep->job, &check->operand);
   double reference = sweep->evaluate(node, point);
-  return type.kind == FLOATING ? glance_at_float(sweep, result, bits, reference, point) : glance_at_integer(check, type, bits, reference);
+  return type.kind == FLOATING ? glance_at_float(sweep, result, bits, reference, point)
+                               : glance_at_integer(check, type, bits, reference);
 }
 
 INLINE Glance glance_at(const Sweep *sweep, unsigned result, uint64_t bits, const Point *point) {
@@ -133,7 +151,8 @@ INLINE Glance glance_at(const Sweep *sweep, unsigned result, uint64_t bits, cons
 }
 
 // A float argument is the only one, since it takes all the bits.
-INLINE Glance glance(const Sweep *sweep, unsigned result, uint64_t bits, Point point, const uint64_t (*inputs)[SWEEP_LANES]) {
+INLINE Glance glance(const Sweep *sweep, unsigned result, uint64_t bits, Point point,
+                     const uint64_t (*inputs)[SWEEP_LANES]) {
   const Job *job = &sweep->job;
   Glance seen = glance_at(sweep, result, bits, &point);
   if (seen.is_right) return seen;
@@ -182,13 +201,14 @@ INLINE Screened screen_call(const Sweep *sweep, uint32_t call, void *scratch) {
     }
   }
   UNROLLED for (unsigned result = 0; result < job->check_count; result++)
-    __builtin_memset(slots[job->checks[result].position], UNTOUCHED, SWEEP_SLOT_BYTES);
+      __builtin_memset(slots[job->checks[result].position], UNTOUCHED, SWEEP_SLOT_BYTES);
   sweep->entry(slots[0], slots[1], slots[2], slots[3], scratch);
 
   Screened screened = {0};
   UNROLLED for (unsigned result = 0; result < job->check_count; result++) {
     const Check *check = &job->checks[result];
-    if (check->is_guarded && is_overwritten(&check->operand, slots[check->position])) screened.wrong++, screened.error = INF;
+    if (check->is_guarded && is_overwritten(&check->operand, slots[check->position]))
+      screened.wrong++, screened.error = INF;
     UNROLLED for (unsigned lane = 0; lane < check->operand.lanes; lane++) {
       point.lane = lane;
       Glance seen = glance(sweep, result, read_lane(&check->operand, slots[check->position], 0, lane), point, inputs);
@@ -201,8 +221,15 @@ INLINE Screened screen_call(const Sweep *sweep, uint32_t call, void *scratch) {
 }
 
 INLINE void note_worst(Stretch *stretch, unsigned class, double error, uint32_t call) {
-  uint64_t key = (uint64_t)(union { float value; uint32_t bits; }){(float)error}.bits << 32 | ~call;
-  if (key > *(volatile uint64_t *)&stretch->worst[class]) __atomic_fetch_max(&stretch->worst[class], key, __ATOMIC_RELAXED);
+  uint64_t key = (uint64_t)(union {
+                   float value;
+                   uint32_t bits;
+                 }){(float)error}
+                         .bits
+                     << 32 |
+                 ~call;
+  if (key > *(volatile uint64_t *)&stretch->worst[class])
+    __atomic_fetch_max(&stretch->worst[class], key, __ATOMIC_RELAXED);
 }
 
 // Neighbouring threads take neighbouring inputs, and so mostly the same branches.
@@ -225,7 +252,11 @@ INLINE void sweep_thread(const Sweep *sweep, Swept *swept, unsigned char *scratc
     }
     judged += screened.judged;
     wrong += screened.wrong;
-    note_worst(stretch, screened.error == 0 ? NO_ERROR : screened.error < INF ? FINITE_ERROR : INFINITE_ERROR, screened.error, call);
+    note_worst(stretch,
+               screened.error == 0    ? NO_ERROR
+               : screened.error < INF ? FINITE_ERROR
+                                      : INFINITE_ERROR,
+               screened.error, call);
     if (is_full || (is_full = *(volatile uint32_t *)&swept->listed > MOST_SUSPECTS)) continue;
     uint32_t place = __atomic_fetch_add(&swept->listed, 1, __ATOMIC_RELAXED);
     if (place < MOST_SUSPECTS) swept->suspects[place] = call;

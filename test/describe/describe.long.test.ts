@@ -1,12 +1,12 @@
 // A small tree with a CMake build of its own, which no description knows.
-import { execaSync } from "execa";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execaSync } from "execa";
 import { expect, test } from "vitest";
 import { built, clcforge, clcforgePath } from "../support/cli.ts";
 import { disassemble } from "../support/ir.ts";
 import { llvmPrefix } from "../support/llvm.ts";
-import { scratch, writeFiles } from "../support/scratch.ts";
+import { scratch, seededCache, writeFiles } from "../support/scratch.ts";
 
 const cmake = (more = "") => `cmake_minimum_required(VERSION 3.20)
 project(libclc NONE)
@@ -133,7 +133,7 @@ test("a file that no build reads is not looked at again, and a new one that CMak
     "file(GLOB more RELATIVE ${CMAKE_SOURCE_DIR} *.extra)\nif(more)\nlist(APPEND names b)\nendif()",
   );
   writeFiles(source, { "notes.md": "" });
-  const args = [source, ...tools, "--cache-dir", scratch(), "-o", scratch(), "--json"];
+  const args = [source, ...tools, "--cache-dir", seededCache(), "-o", scratch(), "--json"];
   for (let round = 0; round < 3; round++) await built(args, { cwd: source });
   const log = join(scratch(), "log");
   execaSync("strace", ["-f", "-o", log, "-e", "trace=%file", process.execPath, clcforgePath, "build", ...args], {
@@ -174,6 +174,7 @@ test("a tree of no known release is refused without cmake", async () => {
 test("a -D that names a tool is that option, and cannot contradict it", async () => {
   const [source, prefix] = [treeWith(), scratch()];
   mkdirSync(join(prefix, "lib/cmake/llvm"), { recursive: true });
+  writeFiles(prefix, { "bin/llvm-link": "" });
   const named = await clcforge(["describe", source, `-DLLVM_DIR=${prefix}/lib/cmake/llvm`]);
   expect(named.stderr).toContain(`--llvm: '${prefix}'`);
   const both = await clcforge(["describe", source, ...tools, `-DLLVM_DIR=${prefix}/lib/cmake/llvm`]);

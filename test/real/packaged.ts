@@ -1,0 +1,35 @@
+// What the tests of the packaged clcforge share.
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect } from "vitest";
+import { repository } from "../support/cli.ts";
+import { realCache } from "../support/real.ts";
+import { scratch } from "../support/scratch.ts";
+import { releaseArgs } from "../support/upstream.ts";
+
+// Under `npm run`, npm's variables would point the inner npm at this checkout.
+const cleanEnv = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache|userconfig))/.test(name)),
+);
+export const run = (cwd: string, command: string[], env = {}) =>
+  execa(command[0], command.slice(1), { cwd, env: { ...cleanEnv, ...env }, extendEnv: false });
+
+/** The working files, as a fresh clone would have them. */
+export async function checkOut(folder: string) {
+  const { stdout } = await run(repository, ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  for (const name of stdout.split("\0").filter((name) => name && existsSync(join(repository, name))))
+    cpSync(join(repository, name), join(folder, name));
+}
+
+export async function expectToBuild(command: string[]) {
+  const cwd = scratch();
+  await run(cwd, [...command, "build", "--bundled", "-t", "clspv", "-o", "bundled", ...realCache()]);
+  await run(cwd, [...command, "install", ...releaseArgs(22), "-t", "clspv", "--prefix", "usr", ...realCache()]);
+  for (const file of ["bundled/clspv.bc", "usr/share/clc/clspv--.bc"])
+    expect(readFileSync(join(cwd, file)).subarray(0, 2).toString()).toBe("BC");
+  const described = await run(cwd, [...command, "describe", ...releaseArgs(22), "-t", "clspv", ...realCache()]);
+  expect(JSON.parse(described.stdout).extends).toBe("libclc-22");
+  const tested = await run(cwd, [...command, "test", "bundled/clspv.bc", "--filter", "fma(float, *", ...realCache()]);
+  expect(tested.stdout).toContain("1 passed, 0 failed");
+}
