@@ -12,7 +12,7 @@ import type { BuildEvent } from "./events.ts";
 const outOfMemory =
   /out of memory|bad_alloc|allocation failed|cannot allocate memory|failed to map segment|MemoryError|fatal (process )?oom/i;
 
-/** Without what the user can do nothing about. No LLVM has a code generator for SPIR, and opt says so from 22 on. */
+/** Drops a warning that the user can do nothing about: no LLVM has a code generator for SPIR, and opt says so from 22 on. */
 export function withoutNoise(output: string): string {
   return output.replace(/^.*warning: failed to create target machine for 'spir(64)?-.*\n?/gim, "");
 }

@@ -18,7 +18,7 @@ import type { Workspace } from "./workspace.ts";
 
 export const cmakePrograms = ["cmake", "ninja"];
 
-/** For a tree of no known release. Its own CMake says whether an LLVM is too old. */
+/** The LLVM versions for a tree that is no known release. Any is allowed, since the tree's own CMake refuses one that is too old. */
 export function llvmOf({ detection, llvm }: Project): Description["llvm"] {
   return detection?.fits === false ? { min: oldestLlvm, prefer: detection.llvmMajor ?? llvm.prefer } : undefined;
 }

@@ -3,7 +3,7 @@ import type { Comparison } from "../inspect/compare.ts";
 import { BuildError } from "../support/errors.ts";
 
 export interface ActionInfo {
-  /** The same from build to build. */
+  /** An action has the same id in every build. */
   readonly id: string;
   /** generate, compile, assemble, link, archive, opt, translate, step or check. */
   readonly kind: string;
@@ -41,7 +41,7 @@ export interface RemoteCounts {
   readonly localHits: number;
   readonly remoteHits: number;
   readonly remoteRuns: number;
-  /** Of blobs, without the protocol's own. */
+  /** These two count the bytes of files, and not the protocol's overhead. */
   readonly bytesUploaded: number;
   readonly bytesDownloaded: number;
 }
@@ -78,7 +78,7 @@ export interface BuildOutput {
 export interface LibraryChange {
   readonly library: string;
   readonly path: string;
-  /** From the library that it replaced. */
+  /** How the new library differs from the one that it replaced. */
   readonly comparison: Comparison;
 }
 

@@ -31,7 +31,7 @@ export async function openWorkspace(options: BuildOptions): Promise<Workspace> {
   return followTree(openDescribed(options), options);
 }
 
-/** For a command that delivers nothing, and so can go on with a patch that was not followed. */
+/** Opens the workspace for a command that delivers nothing. A patch that cannot be followed is then only a warning. */
 export async function openToRead(options: BuildOptions): Promise<Workspace> {
   const workspace = await openWorkspace(options);
   for (const concern of unfollowed(workspace.cmake)) workspace.notices.warnOf(concern);

@@ -18,7 +18,7 @@ export interface Prepared {
   readonly kept?: KeptBuild;
 }
 
-/** Of the record that spares a build from digesting the files that the last one did. */
+/** The cache keeps the digests of the last build's files under this key, so that the next need not compute them again. */
 export function digestsKey({ project, outputDir }: Workspace): Digest {
   return digestOf(JSON.stringify(["digests", project.root, outputDir]));
 }

@@ -28,7 +28,7 @@ export interface SymbolDifference {
   attributes?: { removed: string[]; added: string[] };
   /** The first line that differs, counted from 1. */
   body?: Change & { line: number };
-  /** Of a function whose body changed. */
+  /** Present for a function whose body changed. */
   size?: SizeChange;
   /** Its changes as a unified diff, if `function` was given. */
   text?: string;
@@ -189,7 +189,7 @@ function compareNames(a: LibraryFile, b: LibraryFile): Located[] {
   return [...onlyIn(a, b, "removed"), ...onlyIn(b, a, "added")];
 }
 
-/** For modules that are known to differ: unless their numbering explains that, it adds something to the result. */
+/** Compares two modules whose bytes differ. It reports at least one difference, unless only their numbering differs. */
 function compareListings(
   pair: Pair,
   a: Listing,

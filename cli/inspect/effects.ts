@@ -1,10 +1,10 @@
 // Follows the differences between two libraries upward, to the exports that reach them, and says what they do to sizes.
+import { CallGraph } from "../checks/call-graph.ts";
 import { demangle } from "../formats/demangle.ts";
 import type { LibraryFile } from "../formats/library.ts";
 import type { ModuleSymbol } from "../formats/module.ts";
-import { CallGraph } from "../checks/call-graph.ts";
 
-/** In instructions. */
+/** Sizes are counted in instructions. */
 export interface SizeChange {
   before: number;
   after: number;
@@ -16,7 +16,7 @@ export interface AffectedExport {
   signature: string;
   /** The signatures of those symbols, the nearest first. */
   through: string[];
-  /** With every function that it reaches. */
+  /** The size of the export together with every function that it calls. */
   size: SizeChange;
 }
 

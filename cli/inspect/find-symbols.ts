@@ -10,7 +10,7 @@ import { nearest } from "../support/suggest.ts";
 export interface Found {
   readonly module: LibraryModule;
   readonly symbol: ModuleSymbol;
-  /** As a listing has it. */
+  /** The symbol's name, or for an unnamed one the number that a disassembly gives it. */
   readonly name: string;
 }
 

@@ -9,7 +9,7 @@ const stemOf = (name: string): string => name.replace(/^%?\d+$|\.\d+$/, "");
 
 interface Side {
   readonly listing: Listing;
-  /** Those that still have no partner. */
+  /** The symbols that have not yet been paired with one on the other side. */
   readonly free: Set<string>;
   readonly shapes: ReadonlyMap<string, string>;
 }

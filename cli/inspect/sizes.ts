@@ -12,7 +12,7 @@ export interface FunctionSize {
   signature: string;
   exported: boolean;
   instructions: number;
-  /** With every function that it reaches: what a kernel that calls it takes from the library. */
+  /** The instructions of this function and of all that it calls, which is what a kernel takes from the library for it. */
   withCallees: number;
 }
 

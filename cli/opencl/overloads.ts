@@ -4,7 +4,7 @@
 export interface Overload {
   /** With `size_t`, a pointer's address space always named, and no `const` or `volatile`. */
   readonly parameters: string;
-  /** Those of `half`, `double` and `long` that it computes with. A device need not have them. */
+  /** Which of the optional types `half`, `double` and `long` the overload computes with. */
   readonly needs: readonly string[];
 }
 
@@ -108,7 +108,7 @@ const rowsByName = new Map(rows.flatMap((row) => row[0].split(/\s+/).map((name) 
 
 export const overloadedBuiltins: readonly string[] = [...rowsByName.keys()];
 
-/** None for a name that is not in the table. */
+/** Gives an empty list for a builtin that is not in the table. */
 export function requiredOverloads(family: string): Overload[] {
   const [, forms = [], types = [], sizes = widths] = rowsByName.get(family) ?? [];
   return types.flatMap((type) => {

@@ -77,7 +77,7 @@ test.each(guards)("%s without %s", async (name, guard, replacement, witness) => 
     text.replace(guard, () => replacement),
   );
   try {
-    const args = ["run", "--project", "core", "test/clang/clang-runner.long.test.ts", "-t", witness, "--reporter=json"];
+    const args = ["run", "--project", "long", "test/clang/clang-runner.long.test.ts", "-t", witness, "--reporter=json"];
     const { stdout } = await execa("node_modules/.bin/vitest", args, { cwd: copy, reject: false });
     expect(JSON.parse(stdout).numFailedTests).toBeGreaterThan(0);
   } finally {

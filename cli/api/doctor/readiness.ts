@@ -50,7 +50,7 @@ function describedFor(options: DoctorOptions): Workspace {
   }
 }
 
-/** A tree's CMake has its say once the tools for that are there. `lacking` names those besides LLVM that are not. */
+/** Asks the tree's own CMake if the tools for that are installed. `lacking` names the missing ones, other than LLVM. */
 async function workspaceFor(options: DoctorOptions): Promise<{ workspace: Workspace; lacking: string[] }> {
   const workspace = describedFor(options);
   const { project, prober } = workspace;
@@ -107,7 +107,7 @@ export async function examine(
 ): Promise<{ report: Omit<DoctorReport, "devices">; workspace: Workspace; complete: boolean }> {
   const { workspace, lacking } = await workspaceFor(options);
   const { project, prober } = workspace;
-  // Only CMake could say whether a target exists.
+  // Without CMake it is unknown whether a requested target exists, so all described ones are reported.
   const targets = selectTargets(project.targets, lacking.length > 0 ? undefined : options.targets);
   const found: DoctorReport["found"][number][] = [];
   for (const tool of ["clang", translatorName]) {
@@ -118,7 +118,7 @@ export async function examine(
   }
   const allowed = await findLlvm(prober, options);
   const usable = rankInstallations(project, allowed).length > 0;
-  // No installation mends a choice of the user's that is too old.
+  // If the user named an LLVM that is too old, installing another would not help.
   if (!usable && allowed.length > 0 && (options.llvm ?? options.clang) !== undefined)
     throw noToolchain(project, options, allowed);
   const toolchain = usable ? await chooseToolchain(prober, project, options) : undefined;

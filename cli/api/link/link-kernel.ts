@@ -59,7 +59,7 @@ function commonTriple(inputs: readonly LibraryFile[]): string | undefined {
   return triples[0]?.triple;
 }
 
-/** llvm-link would take the first of two values without a word. */
+/** Refuses two libraries that give one constant different values. llvm-link would silently take the first. */
 async function refuseConflicts(inputs: readonly LibraryFile[], run: RunTool): Promise<void> {
   const variables = inputs
     .filter(({ format }) => format === "bitcode")

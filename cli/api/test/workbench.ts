@@ -26,7 +26,7 @@ export interface CountedOptions extends BuildOptions {
 }
 
 export interface BenchSettings {
-  /** For people. */
+  /** The library's name, as progress and errors show it. */
   readonly name: string;
   readonly mounts: Mounts;
   readonly toolchain: Toolchain;

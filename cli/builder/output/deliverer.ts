@@ -12,12 +12,12 @@ import type { Selection } from "../../plan/selection.ts";
 import { errorMessage, InputError } from "../../support/errors.ts";
 import type { Toolchain } from "../../toolchain/toolchain.ts";
 import type { BuildOutput } from "../events.ts";
-import { describedHeaders, describedLayouts, libraryEntry } from "./manifest-facts.ts";
 import type { BuildOptions } from "../options.ts";
+import type { Workspace } from "../workspace.ts";
 import { refuseHarm } from "./guard.ts";
 import { withOutputLocked } from "./lock.ts";
+import { describedHeaders, describedLayouts, libraryEntry } from "./manifest-facts.ts";
 import { Ownership } from "./ownership.ts";
-import type { Workspace } from "../workspace.ts";
 
 export class Deliverer {
   readonly #workspace: Workspace;
@@ -58,7 +58,7 @@ export class Deliverer {
     }
   }
 
-  /** Undefined if a file could not be had from the engine. */
+  /** Puts a library's files into the output folder. Gives undefined if the engine could not supply one of them. */
   deliver(engine: Engine, plan: LibraryPlan): Promise<BuildOutput[] | undefined> {
     return this.#oneAtATime(() => this.#deliver(engine, plan));
   }

@@ -36,7 +36,7 @@ export function writtenTo(view: FileView, outputDir: string, store: Store): Writ
   return { folder, has: (path) => path === cache || (path !== folder && isWithin(folder, path) && isOutput(path)) };
 }
 
-/** Whether a build may itself have made this entry, or a folder on the way to it. It goes by the disk as it is now. */
+/** Gives a test of whether a path is one that builds write, or a folder on the way to one. It reads the manifest as it is now. */
 export function ownWork(outputDir: string, store: Store): (path: string) => boolean {
   const [folder, cache] = [realPlace(outputDir), realPlace(store.root)];
   const made = new Set([cache]);
@@ -45,7 +45,7 @@ export function ownWork(outputDir: string, store: Store): (path: string) => bool
   return (path) => made.has(entryOf(path));
 }
 
-/** Both are absolute. A link in an output's place is replaced, so what it leads to is safe. */
+/** Takes absolute paths. An output that is a link to an input is allowed, since the build replaces the link and not its target. */
 export function refuseWritingOver(view: FileView, outputs: readonly string[], inputs: readonly string[]): void {
   const existing = outputs.filter((path) => view.isFile(path));
   const identities = new Set(existing.map((path) => view.identity(path)));
@@ -72,7 +72,7 @@ function inputsOf({ descriptions }: Project, { graph, libraries }: Plan): { file
 export interface Destination {
   readonly project: Project;
   readonly outputDir: string;
-  /** By name under the output folder, the real file. Absent for an export, which has no manifest either. */
+  /** Maps each header's name under the output folder to its source file. An exported plan has no headers and no manifest. */
   readonly headers?: ReadonlyMap<string, string>;
 }
 

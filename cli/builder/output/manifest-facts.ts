@@ -18,7 +18,7 @@ export function describedLayouts({ descriptions }: Project): Record<string, Layo
   return descriptions.reduce((layouts, { data }) => ({ ...layouts, ...data.install?.layouts }), {});
 }
 
-/** By name under the output folder, the real file. */
+/** Maps the name of each header under the output folder to the file that it is copied from. */
 export function describedHeaders({ descriptions, tree }: Project, outputDir: string): Map<string, string> {
   const stated = descriptions.flatMap((file) =>
     Object.entries(file.data.install?.headers ?? {}).map(([name, folder]) => [name, { file, folder }] as const),

@@ -28,7 +28,7 @@ export class Ownership implements Owner {
   readonly #place: SourcePlace;
   readonly #key: Digest;
   readonly #store: Workspace["store"];
-  /** As they were before this build. */
+  /** What the cache remembered when this build began. */
   readonly #origins: Origins;
 
   constructor(workspace: Workspace, plan: Plan, { config }: PlanningOptions, headers: Iterable<string>) {

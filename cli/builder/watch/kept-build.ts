@@ -40,12 +40,12 @@ export class KeptBuild {
     return changes.every(({ path, isEdit }) => isEdit && !this.#readByPlan.has(path));
   }
 
-  /** The view has then not seen where else the headers might have been found. */
+  /** After an action that could not be cached, nobody watches the places that might shadow its headers, so none is kept. */
   noteUncached(): void {
     this.#hasUncached = true;
   }
 
-  /** No key covers what a failed or uncached action read, or sought in vain, and it must be watched all the same. */
+  /** Has the watch follow the files that a failed or uncached action read or looked for, since no cache key lists them. */
   lookAtInputs({ includes }: Action, { included = [], failure, output }: Outcome): void {
     const { mounts } = this.plan.graph;
     const real = (path: string): string | string[] => realPathOf(mounts, path) ?? [];

@@ -36,7 +36,7 @@ export class Watch implements Round {
   readonly lastingSignal: AbortSignal = this.#ending.signal;
   readonly #options: WatchOptions;
   readonly #views = new Map<FileView, OwnWork>();
-  /** By key, each with whether this round has asked for it. */
+  /** The builds that are kept between rounds. One that the current round has not asked for is dropped at its end. */
   readonly #builds = new Map<string, { build: KeptBuild; isWanted: boolean }>();
   readonly #watcher = new FolderWatcher(() => this.#wake());
   #wake = (): void => undefined;

@@ -30,7 +30,7 @@ export interface Evidence {
   readonly isRouteChosen: boolean;
 }
 
-/** What of a target's settings CMake knows nothing. */
+/** The settings that CMake cannot show. A new target takes them from the described one that it is most like. */
 const borrowed = ["checks", "inlining", "inliningMacro"] as const;
 
 export class Derivation {
@@ -46,7 +46,7 @@ export class Derivation {
     this.#companions = this.#seen.filter(({ isCompanion }) => isCompanion).map(({ name }) => name);
   }
 
-  /** Between CMake and the project, or another description of its tree. */
+  /** How CMake's commands differ from those of the project, or of another description of the same tree. */
   async differences(project = this.#project): Promise<Difference[]> {
     const found: Difference[] = [];
     for (const seen of this.#seen) {
@@ -133,7 +133,7 @@ export class Derivation {
     });
   }
 
-  /** Undefined if the library's own settings lead a build to its route. */
+  /** The `spirv` setting that makes a build take CMake's route. Undefined if the library's own setting does so already. */
   #routesFor({ route, settings: { spirv = {} } }: RoutedLibrary): Settings["spirv"] {
     const { circumstances, isRouteChosen } = this.#evidence;
     const routes: SpirvRoute[] = spirv.routes?.length ? spirv.routes : ["translator"];

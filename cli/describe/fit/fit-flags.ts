@@ -76,5 +76,5 @@ const byFile: Fitting = (settings, ours, theirs) => {
   for (const { edit, paths } of alike.values()) change(((settings.perFile ??= {})[globOf(paths)] ??= {}), edit);
 };
 
-/** In this order. Each is given the recipe of the settings as the one before left them. */
+/** These run in order. Each sees the recipe of the settings as the one before has left them. */
 export const flagFittings = [forAll, byLayer, byFile];

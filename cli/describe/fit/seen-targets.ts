@@ -62,7 +62,7 @@ export function sharesFlag(model: Library, { libraries }: SeenTarget): boolean {
   return flagsOf(model).some((flag) => flags.includes(flag));
 }
 
-/** It lends a new target what CMake does not know: checks, the inlining macro and short names. */
+/** The described library that a new target is most like. The target takes its checks, inlining macro and short names. */
 export function likestLibrary(candidates: readonly Library[], { libraries }: SeenTarget): Library | undefined {
   const { recipe } = [...libraries.values()][0]!;
   const [flags, triple] = [typicalFlags(recipe), tripleOf(recipe)];

@@ -14,7 +14,7 @@ import { isSourceOrHeader } from "./tree-copy.ts";
 
 /** Rules that build programs for this machine. */
 const hostRule = /^(C|CXX)_/;
-/** They tidy up or talk, and leave no mark on a library. */
+/** Commands that only tidy up or print, and so leave no mark on a library. */
 const withoutEffect =
   /^(:|true|echo|echo_append|rm|remove|mkdir|make_directory|cmake_transform_depfile|(llvm-)?ranlib)$/;
 const searchFlag = /^(-I|-isystem|-iquote|-idirafter)(.*)$/s;

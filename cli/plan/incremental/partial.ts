@@ -10,11 +10,11 @@ import { takesWhatItNeedsOfOneLayer } from "./indivisible.ts";
 import { type Closure, namesOf, type Parts, type Placed } from "./reach.ts";
 
 export interface PartialLibrary {
-  /** Takes the place of the combination of all objects. */
+  /** The staged file that the steps start from, in place of the link of all objects. */
   readonly file: string;
-  /** For the steps and the checks. */
+  /** The context in which the library's steps and checks are planned for this part. */
   readonly context: LibraryContext;
-  /** Those that it is made from, its layers' included. */
+  /** The objects that the part is made from, those of its layers included. */
   readonly objects: ReadonlySet<string>;
 }
 
@@ -66,7 +66,7 @@ export async function planPartial(
   const context: LibraryContext = {
     ...whole,
     folder,
-    // What consumers need is not promised of a part.
+    // A part cannot have every builtin, so the checks that ask for them are turned off.
     library: {
       ...library,
       settings: {

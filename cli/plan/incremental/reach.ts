@@ -23,7 +23,7 @@ export interface Closure {
 export interface Parts {
   readonly own: ObjectSet;
   readonly layers: ReadonlyMap<string, ObjectSet>;
-  /** What each mend may supply. */
+  /** For each mend that supplies missing functions, the objects that it may take them from. */
   readonly supplies: readonly ObjectSet[];
 }
 

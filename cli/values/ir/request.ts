@@ -6,7 +6,7 @@ export interface Call {
   readonly symbol: string;
   readonly parameters: number;
   readonly returnsValue: boolean;
-  /** Of a load or a store: its pointer is set back by as much as its offset will move it. */
+  /** For a load or a store: the bytes by which an offset of 1 moves its pointer. The entry sets the pointer back to match. */
   readonly step?: number;
 }
 
@@ -28,7 +28,7 @@ export interface RetargetRequest {
   readonly saturates: boolean;
 }
 
-/** One for each call. */
+/** Whether a call can run, and to which imports or intrinsics it hands its work. */
 export interface Runnability {
   readonly notRun?: string;
   readonly delegatedTo?: readonly string[];

@@ -7,10 +7,10 @@ export type Supply =
   | { readonly lacking: string }
   | {
       readonly text: string;
-      /** For people. Undefined if using it is never handing work over. */
+      /** The name by which a report says that a builtin delegates to it. Undefined if calling it never counts as delegating. */
       readonly shown?: string;
       readonly isExact: boolean;
-      /** What uses must call it instead. */
+      /** The name that calls must use, if the replacement cannot have the original one. */
       readonly renamed?: string;
     };
 

@@ -7,7 +7,7 @@ import { amountText } from "./wording.ts";
 
 const sizeOf = (error: Amount): number => error ?? Infinity;
 
-/** Other inputs find a slightly different worst case of the same fault. */
+/** An error may grow by this factor before it counts as worse, since other inputs find another worst case of the same fault. */
 const margin = 1.1;
 
 type Known = Pick<SignatureResult["faults"][number], "kind" | "stored" | "error">;

@@ -1,8 +1,8 @@
 // Reads a symbol's name as a pure function: what it takes, what it gives, and which rule it answers to.
 import { demangle, familyOf, isMangled } from "../../formats/demangle.ts";
+import { sizeOf, typeNamed, type ValueType } from "../../opencl/types.ts";
 import { InputError } from "../../support/errors.ts";
 import type { ResultRule, Rule } from "./table.ts";
-import { sizeOf, typeNamed, type ValueType } from "../../opencl/types.ts";
 
 export type Rounding = "rte" | "rtz" | "rtp" | "rtn";
 
@@ -117,7 +117,7 @@ function accepts({ for: kinds = "floats" }: Rule, { kind }: ValueType): boolean 
   return kinds === "floats" ? kind === "floating" : kinds !== "integers" || kind !== "floating";
 }
 
-/** Undefined if no rule covers it. */
+/** Reads a symbol as a function to test. Gives undefined if no rule covers it. */
 export function signatureOf(symbol: string, rules: ReadonlyMap<string, Rule>): Signature | undefined {
   const family = familyOf(symbol);
   const name = rules.has(family) ? family : family.replace(/^__spirv_ocl_/, "");
