@@ -60,7 +60,7 @@ foreach(name IN LISTS names)
   if(type MATCHES "INTERNAL|STATIC")
     continue()
   elseif(name IN_LIST _clcforge_given OR (type AND NOT name MATCHES "^CMAKE_") OR name MATCHES
-      "^(LLVM_|LIBCLC_|ENABLE_RUNTIME_SUBNORMAL$|CMAKE_(PREFIX_PATH|BUILD_TYPE|.+_(COMPILER$|FLAGS|COMPILE_OBJECT|ARCHIVE_|CREATE_)))")
+      "^(LLVM_|LIBCLC_|ENABLE_RUNTIME_SUBNORMAL$|CMAKE_(PREFIX_PATH|BUILD_TYPE|[A-Za-z]+_(COMPILER$|FLAGS|COMPILE_OBJECT|ARCHIVE_|CREATE_)))")
     _clcforge_append(asking "${name}=${${name}}")
   endif()
 endforeach()

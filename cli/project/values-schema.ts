@@ -16,7 +16,9 @@ const result = z
     reference: expression("The right value, as an expression of the arguments x, y and z"),
     alternative: expression("Another value that is as good"),
     defined: expression("Where this is false, any result will do"),
-    exact: expression("Where this is true, a reference that the type can hold allows no error; nor does a zero"),
+    exact: expression(
+      "Where this is true, a reference that the type can hold allows no error, and neither does a reference of zero",
+    ),
     tolerance: expression("An absolute error bound, in place of ulp"),
     ulp: z
       .union([byType, z.enum(["any", "unspecified"])])

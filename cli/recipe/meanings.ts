@@ -53,10 +53,10 @@ interface Meaning {
   readonly option: keyof RecipeOptions;
   /** For the option `tools`, which tool it names. */
   readonly tool?: string;
-  readonly valueOf?: (value: string, variable: string) => unknown;
+  readonly convert?: (value: string, variable: string) => unknown;
 }
 
-const targets: Meaning = { option: "targets", valueOf: (list) => [list] };
+const targets: Meaning = { option: "targets", convert: (list) => [list] };
 
 function toolVariables(tool: string, oldName: string): [string, Meaning][] {
   const meaning: Meaning = tool === "clang" ? { option: "clang" } : { option: "tools", tool };
@@ -68,18 +68,18 @@ export const meanings: ReadonlyMap<string, Meaning> = new Map<string, Meaning>([
   ["LLVM_RUNTIMES_TARGET", targets],
   ["LLVM_DEFAULT_TARGET_TRIPLE", targets],
   ["LIBCLC_TARGETS_TO_BUILD", targets],
-  ["LIBCLC_CUSTOM_LLVM_TOOLS_BINARY_DIR", { option: "llvm", valueOf: prefixOfTools }],
-  ["LLVM_DIR", { option: "llvm", valueOf: prefixOfPackage }],
-  ["LLVM_CMAKE_DIR", { option: "llvm", valueOf: prefixOfPackage }],
-  ["LLVM_CONFIG", { option: "llvm", valueOf: prefixOfLlvmConfig }],
+  ["LIBCLC_CUSTOM_LLVM_TOOLS_BINARY_DIR", { option: "llvm", convert: prefixOfTools }],
+  ["LLVM_DIR", { option: "llvm", convert: prefixOfPackage }],
+  ["LLVM_CMAKE_DIR", { option: "llvm", convert: prefixOfPackage }],
+  ["LLVM_CONFIG", { option: "llvm", convert: prefixOfLlvmConfig }],
   ...toolVariables("clang", "LLVM_CLANG"),
   ["CMAKE_CLC_COMPILER", { option: "clang" }],
   ...toolVariables("llvm-as", "LLVM_AS"),
   ...toolVariables("llvm-link", "LLVM_LINK"),
   ...toolVariables("opt", "LLVM_OPT"),
   ["LLVM_SPIRV", { option: "llvmSpirv" }],
-  ["LIBCLC_USE_SPIRV_BACKEND", { option: "spirvRoute", valueOf: (value) => (isOn(value) ? "backend" : "translator") }],
-  ["ENABLE_RUNTIME_SUBNORMAL", { option: "runtimeSubnormal", valueOf: isOn }],
+  ["LIBCLC_USE_SPIRV_BACKEND", { option: "spirvRoute", convert: (value) => (isOn(value) ? "backend" : "translator") }],
+  ["ENABLE_RUNTIME_SUBNORMAL", { option: "runtimeSubnormal", convert: isOn }],
 ]);
 
 /** CMake looks in these prefixes for what no other variable names. */
@@ -100,10 +100,10 @@ function withSearchedTools(options: RecipeOptions, recipe: PackageRecipe): Recip
 export async function optionsOfRecipe(recipe: PackageRecipe, given: RecipeOptions = {}): Promise<RecipeOptions> {
   const options: Record<string, unknown> = {};
   const tools: Record<string, unknown> = {};
-  for (const [variable, { option, tool, valueOf = String }] of meanings) {
+  for (const [variable, { option, tool, convert = String }] of meanings) {
     const [chosen, key] = tool ? [tools, tool] : [options, option];
     if (!recipe[variable] || key in chosen) continue;
-    chosen[key] = await valueOf(recipe[variable], variable);
+    chosen[key] = await convert(recipe[variable], variable);
     const outright = tool ? given.tools?.[tool] : given[option];
     if (outright !== undefined && !isDeepStrictEqual(outright, chosen[key]))
       throw new InputError(

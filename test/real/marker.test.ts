@@ -23,7 +23,8 @@ test.each(process.env.CLCFORGE_FULL_MATRIX ? cells : sample)(
     const builtins = (await definitions(join(out, "clspv--.bc"), llvm(major))).filter(
       ({ name }) => !/__clc_/.test(name),
     );
-    expect(builtins.length).toBeGreaterThan(5000);
+    // libclc 16 has no conversions for clspv.
+    expect(builtins.length).toBeGreaterThan(release === 16 ? 600 : 5000);
     expectPolicy(builtins, "clspv");
     expect(builtins[0].line + builtins[0].attributes).toContain(spelling);
   },

@@ -20,7 +20,6 @@ const triples = [
 const sample: Cell[] = [
   [15, "amdgcn--amdhsa"],
   [19, "spirv64-mesa3d-"],
-  [22, "clspv--"],
   [23, "spirv32-unknown-vulkan"],
 ];
 const matrix: Cell[] = [

@@ -6,22 +6,23 @@
 
 #include "inputs.h"
 
+// clang-format off
 // The functions of a reference: the name in a table and in the C library, and MPFR's.
-#define UNARY_FUNCTIONS(X)                                                                                            \
-  X(acos, acos)                                                                                                       \
-  X(acosh, acosh) X(asin, asin) X(asinh, asinh) X(atan, atan) X(atanh, atanh) X(cbrt, cbrt) X(cos, cos) X(cosh, cosh) \
-      X(erf, erf) X(erfc, erfc) X(exp, exp) X(exp2, exp2) X(exp10, exp10) X(expm1, expm1) X(log, log) X(log2, log2)   \
-          X(log10, log10) X(log1p, log1p) X(sin, sin) X(sinh, sinh) X(sqrt, sqrt) X(tan, tan) X(tanh, tanh)           \
-              X(tgamma, gamma) X(lgamma, log_abs_gamma) X(logb, exponent) X(fabs, abs) X(ceil, rint_ceil)             \
-                  X(floor, rint_floor) X(rint, rint_roundeven) X(round, rint_round) X(trunc, rint_trunc)
+#define UNARY_FUNCTIONS(X) \
+  X(acos, acos) X(acosh, acosh) X(asin, asin) X(asinh, asinh) X(atan, atan) X(atanh, atanh) X(cbrt, cbrt) \
+  X(cos, cos) X(cosh, cosh) X(erf, erf) X(erfc, erfc) X(exp, exp) X(exp2, exp2) X(exp10, exp10) X(expm1, expm1) \
+  X(log, log) X(log2, log2) X(log10, log10) X(log1p, log1p) X(sin, sin) X(sinh, sinh) X(sqrt, sqrt) X(tan, tan) \
+  X(tanh, tanh) X(tgamma, gamma) X(lgamma, log_abs_gamma) X(logb, exponent) X(fabs, abs) X(ceil, rint_ceil) \
+  X(floor, rint_floor) X(rint, rint_roundeven) X(round, rint_round) X(trunc, rint_trunc)
 #define BINARY_FUNCTIONS(X) \
-  X(atan2, atan2)           \
-  X(pow, pow) X(hypot, hypot) X(fmod, fmod) X(remainder, remainder) X(copysign, copysign) X(fmax, max) X(fmin, min)
+  X(atan2, atan2) X(pow, pow) X(hypot, hypot) X(fmod, fmod) X(remainder, remainder) X(copysign, copysign) \
+  X(fmax, max) X(fmin, min)
 // The other operations, with the number of their operands.
-#define OPERATIONS(X)                                                                                                 \
-  X(number, 0)                                                                                                        \
-  X(pi, 0) X(lane, 0) X(argument, 0) X(at, 1) X(neg, 1) X(signbit, 1) X(popcount, 1) X(narrow, 1) X(add, 2) X(sub, 2) \
-      X(mul, 2) X(div, 2) X(less, 2) X(atmost, 2) X(equal, 2) X(bitand, 2) X(ldexp, 2) X(fma, 3) X(choose, 3)
+#define OPERATIONS(X) \
+  X(number, 0) X(pi, 0) X(lane, 0) X(argument, 0) X(at, 1) X(neg, 1) X(signbit, 1) X(popcount, 1) X(narrow, 1) \
+  X(add, 2) X(sub, 2) X(mul, 2) X(div, 2) X(less, 2) X(atmost, 2) X(equal, 2) X(bitand, 2) X(ldexp, 2) X(fma, 3) \
+  X(choose, 3)
+// clang-format on
 
 #define AS_OPERATION(name, other) OP_##name,
 typedef enum { UNARY_FUNCTIONS(AS_OPERATION) BINARY_FUNCTIONS(AS_OPERATION) OPERATIONS(AS_OPERATION) } Operation;

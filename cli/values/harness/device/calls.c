@@ -137,8 +137,8 @@ static void sweep_calls(Sieve *sieve, uint64_t first, uint64_t calls) {
     cleared += each->cleared;
     judged += each->judged;
     wrong += each->wrong;
-    for (unsigned class = 0; class < CLASSES; class ++)
-      if (each->worst[class]) chosen[count++] = (uint32_t)~each->worst[class];
+    for (unsigned kind = 0; kind < CLASSES; kind++)
+      if (each->worst[kind]) chosen[count++] = (uint32_t)~each->worst[kind];
   }
   sift_chosen(sieve, count, true);
   if (swept.listed <= MOST_SUSPECTS) {

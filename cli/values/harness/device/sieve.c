@@ -17,11 +17,12 @@ static Witness witness_of(const Job *job, const Batch *batch, unsigned call, uin
 }
 
 static void record(const Sieve *sieve, char mark, const Witness *witness) {
+  static const char digits[] = "0123456789abcdef";
   fprintf(sieve->records, "%c %" PRIx64 " ", mark, witness->call);
   for (unsigned each = 0; each < sieve->job->check_count; each++) {
     for (unsigned byte = 0; byte < sieve->job->checks[each].operand.stride; byte++) {
-      putc("0123456789abcdef"[witness->results[each][byte] >> 4], sieve -> records);
-      putc("0123456789abcdef"[witness->results[each][byte] & 15], sieve -> records);
+      putc(digits[witness->results[each][byte] >> 4], sieve->records);
+      putc(digits[witness->results[each][byte] & 15], sieve->records);
     }
   }
   putc('\n', sieve->records);
