@@ -41,7 +41,7 @@ const mayImport = {
   "values/report": ["opencl", "values", "values/rules"],
   delivery: ["disk", "project", "formats", "checks", "opencl"],
   export: ["disk", "plan", "engine", "clang", "delivery"],
-  builder: [...ofBuilder, "describe", "describe/fit", "remote", "inspect"],
+  builder: [...ofBuilder, "describe", "describe/observe", "describe/fit", "remote", "inspect"],
   "builder/output": [...ofBuilder, "describe/fit"],
   "builder/watch": ofBuilder,
   api: [...ofBuilder, "recipe", "inspect", "export"],

@@ -8,7 +8,7 @@ import { selectTargets } from "../project/targets.ts";
 import { patchedPrograms, unreviewedLogic } from "../project/unreviewed.ts";
 import { InputError } from "../support/errors.ts";
 import type { Toolchain } from "../toolchain/toolchain.ts";
-import { ask, ofRequested, programConcerns, reviewing, toolsFor, variablesOf } from "./ask-tree.ts";
+import { ask, ofRequested, programConcerns, programName, reviewing, toolsFor, variablesOf } from "./ask-tree.ts";
 import type { Concern } from "./notices.ts";
 import type { BuildOptions } from "./options.ts";
 import type { CMakeFinding, Workspace } from "./workspace.ts";
@@ -62,11 +62,19 @@ export async function followTree(workspace: Workspace, options: BuildOptions): P
     if (!(error instanceof InputError) || (follows && toolchain)) throw error;
     if (isAsked || isNear)
       throw new InputError(`only its own CMake can say how this tree builds, but ${error.message}`);
-    const message = `this tree's build logic is not that of libclc ${project.release!.name} ('${changed.join("', '")}'), and clcforge cannot tell whether that changes a command: ${error.message}`;
+    const message = `this tree's build logic is not what its description was made for ('${changed.join("', '")}'), and clcforge cannot tell whether that changes a command: ${error.message}`;
     return { ...workspace, cmake: { ...plain, status: "unknown", concern: { names, message } } };
   }
 
-  const { differences, isComplete, outsidePrefix } = answer;
+  const { differences, isComplete, outsidePrefix, programChanges } = answer;
+  const asked: CMakeFinding = {
+    ...plain,
+    outsidePrefix,
+    programs: {
+      names: [...programs.names, ...(programChanges.length > 0 ? [programName] : [])],
+      concerns: programConcerns(project, programChanges),
+    },
+  };
   if (follows) {
     const derived = amended(project, answer.description!);
     // A mistyped target would otherwise get a summary with none of its differences.
@@ -76,15 +84,15 @@ export async function followTree(workspace: Workspace, options: BuildOptions): P
     return {
       ...workspace,
       project: isNear ? { ...derived, release: undefined } : derived,
-      cmake: { ...plain, differences, isComplete, outsidePrefix },
+      cmake: { ...asked, differences, isComplete },
     };
   }
   const phrases = ofRequested(project, options, differences);
   if (phrases.length === 0)
-    return outsidePrefix.length > 0 ? { ...workspace, cmake: { ...plain, outsidePrefix } } : settled;
-  const message = `the build follows '${description}', but this tree's CMake differs from it: ${inOneLine(phrases)}. To follow the tree, pass --from-cmake. To keep both, have the description extend what 'clcforge describe' writes. If the difference is meant, ${reviewing(changedLogic(project.tree, project.release!))}`;
+    return outsidePrefix.length + programChanges.length > 0 ? { ...workspace, cmake: asked } : settled;
+  const message = `the build follows '${description}', but this tree's CMake differs from it: ${inOneLine(phrases)}. To follow the tree, pass --from-cmake. To keep both, have the description extend what 'clcforge describe' writes. If the difference is meant, ${reviewing({ ...(project.release && changedLogic(project.tree, project.release)), ...logic })}`;
   return {
     ...workspace,
-    cmake: { ...plain, status: "differs", differences, outsidePrefix, concern: { names, message } },
+    cmake: { ...asked, status: "differs", differences, concern: { names, message } },
   };
 }

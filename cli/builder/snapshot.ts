@@ -2,6 +2,7 @@
 // stamps hold, the same request gets that answer without a description being read. Keep its imports light.
 import { currentStamp, type Stamp } from "../disk/file-view.ts";
 import { cacheFolder, Store } from "../store/store.ts";
+import { isReadByCMake } from "../support/cmake-environment.ts";
 import { type Digest, digestOf } from "../support/digest.ts";
 import { packageRoot } from "../support/package-root.ts";
 import type { BuildEvent, BuildResult } from "./events.ts";
@@ -27,10 +28,11 @@ export function snapshotKey(options: BuildOptions): Digest {
   ];
   const keys = Object.entries(deciding).flatMap(([key, value]) => (value === undefined ? [] : key));
   const request = [deciding, keys, areValid];
+  const environment = Object.entries(process.env)
+    .filter(([name]) => consulted.includes(name) || isReadByCMake(name))
+    .sort();
   const code = [packageRoot, currentStamp(`${packageRoot}/dist/clcforge.js`)];
-  return digestOf(
-    JSON.stringify(["snapshot", code, request, process.cwd(), consulted.map((name) => process.env[name])]),
-  );
+  return digestOf(JSON.stringify(["snapshot", code, request, process.cwd(), environment]));
 }
 
 export function currentSnapshot(key: Digest, cacheDir: string | undefined): Snapshot | undefined {

@@ -1,22 +1,27 @@
 // Asks a tree's CMake what it builds, and keeps the answer for as long as nothing that CMake read has changed.
+import { dirname, join } from "node:path";
+import type { Stamp } from "../disk/file-view.ts";
 import { inTemporaryFolder } from "../disk/temporary.ts";
+import { changedInputs, digestsOfInputs, inputName, isSourceList } from "../project/cmake-inputs.ts";
 import { type Circumstances, resolveLibraries } from "../project/library.ts";
-import { isCMakeCode } from "../project/logic.ts";
+import { isCMakeCode, type LogicDigests } from "../project/logic.ts";
 import type { Project } from "../project/project.ts";
 import type { Description, SpirvRoute } from "../project/schema.ts";
 import { fullNamesRequested } from "../project/targets.ts";
 import type { Store } from "../store/store.ts";
-import { type Digest, digestOf } from "../support/digest.ts";
+import { isReadByCMake } from "../support/cmake-environment.ts";
+import { digestOf } from "../support/digest.ts";
 import { InputError } from "../support/errors.ts";
 import { mainBundle } from "../support/package-root.ts";
 import type { Limits } from "../support/run-program.ts";
+import { findCMake, neededCMake } from "../toolchain/cmake.ts";
 import { type Toolchain, translatorName } from "../toolchain/toolchain.ts";
 import { Derivation, type Evidence } from "./fit/derive.ts";
-import { readRecipesAhead } from "./fit/described-recipes.ts";
 import type { Difference } from "./fit/differences.ts";
 import { type CMakeVariables, ConfigureError, type Machine, Scratch } from "./observe/configure.ts";
+import { listingOf, type TreeListing } from "./observe/listing.ts";
 import { type ConfiguredTree, observe } from "./observe/observation.ts";
-import { listingOf, type TreeListing } from "./observe/tree-copy.ts";
+import { type Dependencies, dependenciesOf } from "./observe/trace.ts";
 
 export interface CMakeQuestion {
   readonly targets?: readonly string[];
@@ -37,11 +42,16 @@ export interface CMakeAnswer {
   readonly isComplete: boolean;
   readonly unusedVariables: readonly string[];
   readonly outsidePrefix: readonly string[];
+  /** How prepare_builtins is built otherwise than in libclc. */
+  readonly programChanges: readonly string[];
+  /** The answer holds for as long as these keep their digests, unless something is `untracked`. */
+  readonly inputs: LogicDigests;
+  readonly untracked?: string;
 }
 
 interface Kept {
-  /** By real path. */
-  readonly read: Readonly<Record<string, Digest>>;
+  /** The modules of CMake and of LLVM that were run. */
+  readonly stamps: readonly (readonly [string, Stamp])[];
   readonly answer: CMakeAnswer;
 }
 
@@ -62,19 +72,22 @@ const llvmPrograms = [
 const firstWithBackend = 23;
 
 async function machineOf(toolchain: Toolchain, { code }: TreeListing): Promise<Machine> {
+  const { prober } = toolchain;
   // Each program that is looked for costs a probe.
   const named = llvmPrograms.filter((name) => code.includes(name) || ["clang", "llvm-ar"].includes(name));
   const paths = await Promise.all(named.map((name) => toolchain.locateIfInstalled(name)));
-  const variables = Array.from(code.matchAll(/\bENV\{(\w+)\}/g), (match) => match[1]!);
-  if (variables.length > 0) toolchain.prober.view.distrust();
+  const linker = await toolchain.locateIfInstalled("llvm-link");
+  const prefix = linker && dirname(dirname(prober.view.realPath(linker)));
+  const ofPackage = ["lib/cmake/llvm/LLVMConfig.cmake", "bin/llvm-config"];
+  const hasCompiler = (variable: string, names: string[]): boolean =>
+    Boolean(process.env[variable]) || names.some((name) => prober.onPath(name));
   return {
-    cmake: await toolchain.locate("cmake"),
+    cmake: await findCMake(prober, neededCMake(code)),
     ninja: await toolchain.locate("ninja"),
     llvm: toolchain.version,
     programs: { "llvm-ranlib": undefined, ...Object.fromEntries(named.map((name, index) => [name, paths[index]])) },
-    env: Object.fromEntries(
-      variables.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])),
-    ),
+    llvmPrefix: prefix && ofPackage.every((name) => prober.view.isFile(join(prefix, name))) ? prefix : undefined,
+    hasCompilers: hasCompiler("CC", ["cc", "gcc"]) && hasCompiler("CXX", ["c++", "g++"]),
   };
 }
 
@@ -159,29 +172,40 @@ export async function askCMake(
   const { view } = tree;
   const listing = listingOf(tree);
   const machine = await machineOf(toolchain, listing);
-  const digestAt = (path: string): Digest | undefined => (view.isFile(path) ? view.digest(path) : undefined);
   // With the likeliest inputs in the key, two branches of a tree each keep their answer.
-  const likely = listing.files.filter((path) => isCMakeCode(path) || /\/SOURCES[^/]*$|\.in$/.test(path));
+  const likely = listing.files.filter((path) => isCMakeCode(path) || isSourceList(path));
+  const environment = Object.entries(process.env).filter(([name]) => isReadByCMake(name));
   const key = digestOf(
     JSON.stringify([
-      ["describe", view.digest(mainBundle), question, machine, view.stamp(machine.cmake)],
-      [project.root, project.descriptions.map(({ data }) => data), listing.files, listing.links],
-      likely.map((path) => digestAt(tree.real(path))),
+      ["describe", view.digest(mainBundle), question, machine, view.stamp(machine.cmake), environment.sort()],
+      [project.root, project.descriptions.map(({ data }) => data), listing.files],
+      likely.map((path) => view.digest(tree.real(path))),
     ]),
   );
   const kept = store.readRecord<Kept>(key);
-  if (kept && Object.entries(kept.read).every(([path, digest]) => digestAt(path) === digest)) return kept.answer;
+  const isCurrent = ({ stamps, answer }: Kept): boolean =>
+    stamps.every(([path, stamp]) => view.stamp(path) === stamp) &&
+    Object.keys(changedInputs(tree, answer.inputs)).length === 0;
+  if (kept && isCurrent(kept)) return kept.answer;
 
-  const [evidence, inTree] = await inTemporaryFolder(async (folder) => {
-    const scratch = new Scratch(view.realPath(folder), tree, listing, machine);
-    const configure = async (variables: CMakeVariables): Promise<ConfiguredTree> =>
-      observe(scratch, await scratch.configure(toolchain.prober, variables, limits));
-    const [gathered] = await Promise.all([
-      gather(project, question, scratch, listing.code, configure),
-      readRecipesAhead(project, question.targets, circumstancesOf(project, question, machine)),
-    ]);
-    return [gathered, scratch.copy.filesRead()] as const;
+  const askedAt = Date.now();
+  const dependencies: Dependencies[] = [];
+  const evidence = await inTemporaryFolder(async (folder) => {
+    const scratch = new Scratch(view.realPath(folder), tree, machine);
+    const configure = async (variables: CMakeVariables): Promise<ConfiguredTree> => {
+      const configured = await scratch.configure(toolchain.prober, variables, limits);
+      dependencies.push(dependenciesOf(configured.trace, scratch.folder));
+      // What the tree's CMake does beyond that may include writing its own sources.
+      if (dependencies.at(-1)!.untracked) view.update(view.lookAgain());
+      return observe(scratch, configured);
+    };
+    return gather(project, question, scratch, listing.code, configure);
   });
+  const paths = dependencies.flatMap((each) => each.paths);
+  const names = [
+    ...paths.map(({ kind, path }) => inputName(tree, kind, path)),
+    ...dependencies.flatMap((each) => each.environment).map((name) => `env:${name}`),
+  ];
   const { observations, isComplete } = evidence;
   const derivation = new Derivation(project, evidence);
   const answer = {
@@ -192,14 +216,17 @@ export async function askCMake(
     unusedVariables: Object.keys(question.cmakeVariables).filter((name) =>
       observations.every(({ unused }) => unused.includes(name)),
     ),
+    programChanges: [...new Set(observations.flatMap(({ programChanges }) => programChanges))],
+    inputs: digestsOfInputs(tree, new Set(names)),
+    untracked: dependencies.find(({ untracked }) => untracked)?.untracked,
   };
-  const outside = observations.flatMap(({ outsideFiles }) => outsideFiles).filter((path) => view.isFile(path));
-  const read = Object.fromEntries([
-    ...Object.entries(inTree).map(([path, digest]) => [tree.real(path), digest] as const),
-    ...outside.map((path) => [path, view.digest(path)] as const),
-  ]);
-  if (Object.entries(read).every(([path, digest]) => digestAt(path) === digest))
-    store.writeRecord(key, { read, answer } satisfies Kept);
-  else view.distrust();
+  // A file that was saved while CMake ran may not be the one that it read.
+  const heldStill = paths.every(({ kind, path }) =>
+    view.heldStillSince(kind.startsWith("glob") ? dirname(path) : path, askedAt),
+  );
+  if (heldStill && answer.untracked === undefined) {
+    const modules = new Set(dependencies.flatMap((each) => each.modules));
+    store.writeRecord(key, { stamps: [...modules].map((path) => [path, view.stamp(path)]), answer } satisfies Kept);
+  } else view.distrust();
   return answer;
 }

@@ -5,7 +5,7 @@ import type { Command, Flag } from "../project/schema.ts";
 import { escapeBraces, referencesIn } from "../project/template.ts";
 import type { Tree } from "../project/tree.ts";
 import { type FlagSet, flagSetOf, flagText, groupedFlags } from "./flags.ts";
-import { isSourceOrHeader } from "./observe/tree-copy.ts";
+import { isSourceOrHeader } from "./observe/listing.ts";
 import { cannotExpress, copyTool, generatedName, linkonceTool, type ToolRun, type ToolRuns } from "./run.ts";
 
 /** A source, and what makes its object. */

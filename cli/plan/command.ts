@@ -7,6 +7,7 @@ import { type Arguments, expandArguments } from "./arguments.ts";
 import { fixedClock } from "./clock.ts";
 import { readsOf } from "./command-reads.ts";
 import type { LibraryContext } from "./context.ts";
+import { pythonReads } from "./python-reads.ts";
 
 export interface CommandUse {
   readonly kind: Action["kind"];
@@ -55,10 +56,16 @@ export async function planCommand(context: LibraryContext, command: Command, use
   const output = use.output([command, await expand("")]);
   const { args, inputs, env } = await expand(output);
   const reads = await readsOf(context, command, { args, env, output, inputs: [use.input ?? [], inputs].flat() });
-  const { report } = reads;
+  const python =
+    context.probed && !reads.report ? pythonReads(context, [program, ...args], env, `${output}.d`) : undefined;
+  const report = python ? { format: "make" as const, args: [] } : reads.report;
   // Of LLVM's tools only clang reads the clock, and a compile that does so is seen to, and never cached.
   const isClockSeen = program === "clang" && report !== undefined;
-  const keyedEnv = { ...((program === "clang" || !isLlvmTool(program)) && !isClockSeen && fixedClock()), ...env };
+  const keyedEnv = {
+    ...((program === "clang" || !isLlvmTool(program)) && !isClockSeen && fixedClock()),
+    ...env,
+    ...python?.env,
+  };
   return context.graph.add({
     kind: use.kind,
     subject: use.subject,
@@ -68,7 +75,7 @@ export async function planCommand(context: LibraryContext, command: Command, use
     env: Object.keys(keyedEnv).length > 0 ? keyedEnv : undefined,
     unkeyedEnv: isClockSeen ? fixedClock() : undefined,
     uncacheable: reads.uncacheable,
-    inputs: [...new Set([use.input ?? [], inputs, declared, reads.files].flat())],
+    inputs: [...new Set([use.input ?? [], inputs, declared, reads.files, python?.files ?? []].flat())],
     outputs: [output],
     stdout: command.stdout ? output : undefined,
     includes: report && {

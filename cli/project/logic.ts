@@ -1,4 +1,5 @@
 // A tree's build logic: the files whose effect a release's description states, held against their digests.
+import { posix } from "node:path";
 import memoize from "memoize";
 import picomatch from "picomatch";
 import { digestOf } from "../support/digest.ts";
@@ -25,13 +26,30 @@ export function logicDigest(text: string, file: string): string {
   return shortDigest(isCMakeCode(file) ? parseCMakeCalls(unix, file).map(wordsOf) : unix.trim().split(/\s*\n/));
 }
 
+/**
+ * Whether clcforge's own reading of this call in a source list is sure to give what CMake does. `target` is the variable
+ * that the list's first call adds its sources to.
+ */
+function isPlainCall({ args }: CMakeCall, list: string, target: string | undefined): boolean {
+  const [first = "", ...rest] = args.map(({ text }) => text);
+  const isLiteral = (word: string): boolean => !/[$\\]|^SHELL:|^\//.test(word);
+  // An option can reach a source of another layer only by a path that goes up.
+  if (!rest.includes("FILES"))
+    return !first.includes(";") && [first, ...rest].every((word) => isLiteral(word) && !word.includes(".."));
+  const at = rest.indexOf("BASE_DIR");
+  const base = at < 0 ? "." : rest[at + 1]!.replace(/^\$\{CMAKE_CURRENT_(SOURCE|LIST)_DIR\}/, ".");
+  const files = rest.filter((_, index) => at < 0 || (index !== at && index !== at + 1));
+  const layer = list.split("/", 2).join("/");
+  const staysInLayer = (file: string): boolean => posix.join(posix.dirname(list), base, file).startsWith(`${layer}/`);
+  const hasOwnBase = at < 0 || base !== rest[at + 1];
+  return first === target && hasOwnBase && [base, ...files].every(isLiteral) && files.every(staysInLayer);
+}
+
 /** What a source list does besides naming files and their flags plainly, which a description reads by itself. */
-function logicOfList(calls: readonly CMakeCall[], plainCalls: readonly string[]): string[][] {
-  const isLiteral = (word: string, index: number): boolean =>
-    !/[$\\]|^SHELL:/.test(word.replace(index === 0 ? /^\$\{\w+\}$/ : /^\$\{CMAKE_CURRENT_(SOURCE|LIST)_DIR\}/, ""));
-  const logic = calls.map((call) =>
-    plainCalls.includes(call.name) && call.args.every(({ text }, index) => isLiteral(text, index)) ? [] : wordsOf(call),
-  );
+function logicOfList(list: string, calls: readonly CMakeCall[], plainCalls: readonly string[]): string[][] {
+  const own = calls.filter(({ name }) => plainCalls.includes(name));
+  const target = own.map(({ args }) => args[0]?.text ?? "").find((word) => /^\$\{\w+\}$/.test(word));
+  const logic = calls.map((call) => (own.includes(call) && isPlainCall(call, list, target) ? [] : wordsOf(call)));
   return logic.filter((words, index) => words.length > 0 || logic[index - 1]?.length !== 0);
 }
 
@@ -40,13 +58,23 @@ const digestOfLogicFile = memoize((view: Tree["view"], path: string) => logicDig
   cacheKey: ([view, path]) => path + view.digest(path),
 });
 
+/** The digest of one file that CMake has read, of whatever kind. */
+export function digestOfLogic(view: Tree["view"], path: string): string {
+  try {
+    if (isCMakeCode(path)) return digestOfLogicFile(view, path);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return view.digest(path).slice(0, 16);
+}
+
 export function digestIn(tree: Tree, name: string, { plainCalls = [] }: Partial<Release> = {}): string {
   const { view } = tree;
   const path = tree.real(`src/${name}`);
   try {
     if (picomatch.scan(name).isGlob) {
       const callsOf = (file: string): CMakeCall[] => parseCMakeCalls(view.text(tree.real(file)), file);
-      return shortDigest(tree.glob(`src/${name}`).map((file) => [file, logicOfList(callsOf(file), plainCalls)]));
+      return shortDigest(tree.glob(`src/${name}`).map((file) => [file, logicOfList(file, callsOf(file), plainCalls)]));
     }
     if (!view.isFile(path)) return absent;
     return digestOfLogicFile(view, path);
@@ -63,8 +91,9 @@ export function hasLogicOf(tree: Tree, release: Release): boolean {
 
 /** What the tree has in place of the release's logic. Changed logic may include CMake files of its own. */
 export function changedLogic(tree: Tree, release: Release): LogicDigests {
-  if (hasLogicOf(tree, release)) return {};
-  const modules = tree.filesUnder("src", { skipsBuilds: true }).filter((path) => path.endsWith(".cmake"));
+  // A new module in the tree's own folder of them would take the place of one of CMake's or LLVM's.
+  const searched = hasLogicOf(tree, release) ? "src/cmake" : "src";
+  const modules = tree.filesUnder(searched, { skipsBuilds: true }).filter((path) => path.endsWith(".cmake"));
   const names = [...Object.keys(release.logic), ...modules.map((path) => path.slice("src/".length))];
   const digests = names.map((name) => [name, digestIn(tree, name, release)] as const);
   return Object.fromEntries(digests.filter(([name, digest]) => digest !== release.logic[name]));

@@ -224,6 +224,10 @@ export const descriptionSchema = z.strictObject({
     .strictObject({
       variables: z.record(z.string(), z.string()).describe("The -D settings under which it states the tree's commands"),
       reviewed: z.record(z.string(), z.string()).describe("Digests of changed build logic that it is known to cover"),
+      inputs: z
+        .record(z.string(), z.string())
+        .describe("Digests of all else that CMake read, sought or globbed for it"),
+      untracked: z.string().describe("What CMake does that cannot be tracked. It is then asked in every build"),
     })
     .partial()
     .optional(),

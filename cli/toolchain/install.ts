@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { BuildError } from "../support/errors.ts";
 import { runForUser, runProgram } from "../support/run-program.ts";
 import { shellLine } from "../support/shell-quote.ts";
+import { isAtLeast } from "./cmake.ts";
 import { managedFolder } from "./discover.ts";
 import { mpfrName } from "./host-compiler.ts";
 import type { Prober } from "./probe.ts";
@@ -17,6 +18,8 @@ export interface Shopping {
   readonly translator?: number | "matching";
   /** Other programs, by name. */
   readonly programs: readonly string[];
+  /** If `cmake` is among them, the oldest version that will do. */
+  readonly cmake?: string;
 }
 
 export interface InstallPlan {
@@ -49,6 +52,13 @@ async function aptCatalogue(prober: Prober): Promise<Set<string>> {
   const aptCache = prober.onPath("apt-cache");
   const command = [aptCache!, "search", "--names-only", "^(clang|llvm|llvm-spirv)-[0-9]+$"];
   return new Set(aptCache ? (await runProgram({ command, signal: prober.signal })).output.match(/^\S+/gm) : []);
+}
+
+/** The version that apt would install, or 0. */
+async function aptVersion(prober: Prober, name: string): Promise<string> {
+  const aptCache = prober.onPath("apt-cache");
+  const exit = aptCache && (await runProgram({ command: [aptCache, "policy", name], signal: prober.signal }));
+  return (exit && /Candidate: (?:\d+:)?([\d.]+)/.exec(exit.output)?.[1]) || "0";
 }
 
 export async function installPlanFor(prober: Prober, wanted: Shopping): Promise<InstallPlan> {
@@ -101,6 +111,10 @@ export async function installPlanFor(prober: Prober, wanted: Shopping): Promise<
       ]);
   }
   for (const program of wanted.programs) {
+    if (program === "cmake" && wanted.cmake && !isAtLeast(await aptVersion(prober, program), wanted.cmake)) {
+      fromConda(`CMake ${wanted.cmake} or newer`, "tool-cmake", [`cmake>=${wanted.cmake}`]);
+      continue;
+    }
     // Nothing but the value tests needs MPFR, so it is no reason to ask for root.
     const byApt = prober.onPath("apt-get") && !(program === mpfrName && needsRoot(asRoot(prober, ["apt-get"])));
     if (byApt && aptPackages[program]) apt.push(...aptPackages[program].split(" "));

@@ -1,5 +1,5 @@
-// A small tree with a CMake build of its own, which no description knows.
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+// Following a tree's own CMake, and keeping what it said.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { expect, test } from "vitest";
@@ -7,58 +7,27 @@ import { built, clcforge, clcforgePath } from "../support/cli.ts";
 import { disassemble } from "../support/ir.ts";
 import { llvmPrefix } from "../support/llvm.ts";
 import { scratch, seededCache, writeFiles } from "../support/scratch.ts";
-
-const cmake = (more = "") => `cmake_minimum_required(VERSION 3.20)
-project(libclc NONE)
-find_package(LLVM REQUIRED)
-set(ANSWER 41 CACHE STRING "")
-file(STRINGS names.txt names)
-set(flags -DANSWER=\${ANSWER})
-set(optimise \${LLVM_TOOLS_BINARY_DIR}/opt -O3 -o small.bc linked.bc)
-${more}
-foreach(name \${names})
-  add_custom_command(OUTPUT \${name}.bc DEPENDS \${name}.cl
-    COMMAND \${LLVM_TOOLS_BINARY_DIR}/clang -target spir64-- -c -emit-llvm \${flags} -o \${name}.bc \${CMAKE_SOURCE_DIR}/\${name}.cl)
-  list(APPEND objects \${name}.bc)
-endforeach()
-add_custom_command(OUTPUT linked.bc DEPENDS \${objects} COMMAND \${LLVM_TOOLS_BINARY_DIR}/llvm-link -o linked.bc \${objects})
-add_custom_command(OUTPUT small.bc DEPENDS linked.bc COMMAND \${optimise})
-add_custom_target(libraries ALL DEPENDS small.bc)
-install(FILES \${CMAKE_BINARY_DIR}/small.bc DESTINATION lib/small)
-`;
-const treeWith = (more?: string) =>
-  scratch({
-    "CMakeLists.txt": cmake(more),
-    "names.txt": "a\n",
-    "a.cl": "int a(void) { return ANSWER; }\n",
-    "b.cl": "int b(void) { return 7; }\n",
-  });
-const tools = ["--llvm", llvmPrefix];
-const irOf = ({ outputs }) => disassemble(outputs[0].path, llvmPrefix);
-const manifestOf = ({ out }) => JSON.parse(readFileSync(join(out, "clcforge-manifest.json"), "utf8")).libraries[0];
-
-/** A PATH with just these programs. */
-function pathWith(...programs: string[]) {
-  const folder = scratch();
-  for (const name of ["prlimit", "flock", ...programs])
-    symlinkSync(execaSync("which", [name]).stdout, join(folder, name));
-  return folder;
-}
+import { cmake, irOf, manifestOf, pathWith, tools, treeWith } from "./small-tree.ts";
 
 test("a build follows the tree, its variables and whatever file its CMake reads, and asks only when one changes", async () => {
   const [source, PATH] = [treeWith(), pathWith("ninja")];
   const log = join(scratch(), "log");
-  writeFileSync(join(PATH, "cmake"), `#!/bin/sh\necho >>${log}\nexec ${execaSync("which", ["cmake"]).stdout} "$@"\n`, {
-    mode: 0o755,
-  });
+  writeFileSync(
+    join(PATH, "cmake"),
+    `#!/bin/sh\n[ "$1" = --version ] || echo >>${log}\nexec ${execaSync("which", ["cmake"]).stdout} "$@"\n`,
+    {
+      mode: 0o755,
+    },
+  );
   const build = (...args: string[]) => built([source, ...tools, ...args], { env: { PATH } });
   const first = await build();
   expect(first.stderr).toMatch(/following this tree's CMake: .*a new target 'small'/);
   expect(await irOf(first)).toContain("ret i32 41");
 
+  const asked = readFileSync(log, "utf8");
   writeFiles(source, { "a.cl": "int a(void) { return ANSWER + 2; }\n" });
   expect(await irOf(await build())).toContain("ret i32 43");
-  expect(readFileSync(log, "utf8")).toBe("\n");
+  expect(readFileSync(log, "utf8")).toBe(asked);
 
   writeFiles(source, { "names.txt": "a\nb\n" });
   expect(await irOf(await build())).toContain("ret i32 7");
@@ -155,7 +124,7 @@ test.each([
   ['message(FATAL_ERROR "no luck")', /CMakeLists.txt:8 \(message\):\s+no luck/],
   ["list(APPEND optimise | tee log)", /needs a shell for '\|':\n.*opt -O3/],
   ["add_custom_target(extra ALL COMMAND touch ${CMAKE_BINARY_DIR}/stamp)", /no description can express.*\n +touch /],
-  ['file(WRITE ${CMAKE_SOURCE_DIR}/a.cl "")', /changes 'a.cl' in the tree/],
+  ['install(CODE "message(hello)")', /install\(CODE \.\.\.\)/],
   ["execute_process(COMMAND sleep 100)", /stopped after 2 s/],
 ])("%s is refused, with no guess in its place", async (line, message) => {
   const [source, out] = [treeWith(line), join(scratch(), "out")];

@@ -1,5 +1,5 @@
 // What is installed, which targets it can build, and how to get the rest.
-import { cmakePrograms, llvmOf } from "../../builder/ask-tree.ts";
+import { type Lack, lackingForCMake, llvmOf } from "../../builder/ask-tree.ts";
 import { followTree, needsCMake } from "../../builder/follow-tree.ts";
 import { openDescribed } from "../../builder/open-workspace.ts";
 import type { PlanningOptions } from "../../builder/options.ts";
@@ -9,7 +9,7 @@ import { assess, type Assessment, chooseToolchain, noToolchain, rankInstallation
 import { resolveLibraries } from "../../project/library.ts";
 import { NoProjectError } from "../../project/project.ts";
 import { selectTargets, type Target } from "../../project/targets.ts";
-import { findInstallations, findLlvm, findProgram, toolPath } from "../../toolchain/discover.ts";
+import { findInstallations, findLlvm, toolPath } from "../../toolchain/discover.ts";
 import { findHostCompiler, mpfrName } from "../../toolchain/host-compiler.ts";
 import { installPlanFor, type Shopping } from "../../toolchain/install.ts";
 import { isLlvmTool, type Toolchain, translatorName } from "../../toolchain/toolchain.ts";
@@ -51,10 +51,10 @@ function describedFor(options: DoctorOptions): Workspace {
 }
 
 /** Asks the tree's own CMake if the tools for that are installed. `lacking` names the missing ones, other than LLVM. */
-async function workspaceFor(options: DoctorOptions): Promise<{ workspace: Workspace; lacking: string[] }> {
+async function workspaceFor(options: DoctorOptions): Promise<{ workspace: Workspace; lacking: Lack[] }> {
   const workspace = describedFor(options);
   const { project, prober } = workspace;
-  const lacking = needsCMake(project, options) ? cmakePrograms.filter((name) => !findProgram(prober, name)) : [];
+  const lacking = needsCMake(project, options) ? await lackingForCMake(prober, project) : [];
   const described = { ...project, llvm: llvmOf(project) ?? project.llvm };
   const canAsk = lacking.length === 0 && rankInstallations(described, await findLlvm(prober, options)).length > 0;
   return { workspace: canAsk ? await followTree(workspace, options) : { ...workspace, project: described }, lacking };
@@ -128,7 +128,8 @@ export async function examine(
   const valueProblems = "problem" in harness ? [harness.problem] : [];
   const shopping = {
     ...forTargets,
-    programs: [...forTargets.programs, ...lacking, ...valueProblems.map(() => mpfrName)],
+    programs: [...forTargets.programs, ...lacking.map(({ program }) => program), ...valueProblems.map(() => mpfrName)],
+    cmake: lacking.find(({ program }) => program === "cmake")?.version,
   };
   const complete = shopping.llvm.length === 0 && shopping.translator === undefined && shopping.programs.length === 0;
   const noLlvm = `no LLVM ${options.llvm ?? `${project.llvm.min ?? oldestLlvm} or newer`} is installed`;
@@ -141,7 +142,9 @@ export async function examine(
       name,
       problems: [
         ...(assessments[index]?.obstacles.map(({ message }) => message) ?? [noLlvm]),
-        ...lacking.map((program) => `this tree's own CMake cannot be followed without '${program}'`),
+        ...lacking.map(
+          ({ program, problem }) => `this tree's own CMake cannot be followed without '${program}': ${problem}`,
+        ),
       ],
     })),
     values: { problems: valueProblems },

@@ -1,7 +1,8 @@
 // The runs that a configured tree's `ninja` would make, with no trace of the scratch folder in them.
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { basename, delimiter, dirname, resolve } from "node:path";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
 import memoize from "memoize";
+import { isWithin } from "../../disk/paths.ts";
 import { type Edge, readNinja } from "../../formats/ninja.ts";
 import { parseResponseFile } from "../../formats/response-file.ts";
 import { InputError } from "../../support/errors.ts";
@@ -9,8 +10,9 @@ import { inheritedEnvironment } from "../../support/run-program.ts";
 import { shellLine } from "../../support/shell-quote.ts";
 import { cannotExpress, copyTool, linkonceTool, type ToolRun } from "../run.ts";
 import type { Configured, Scratch } from "./configure.ts";
+import { programChanges } from "./host-program.ts";
+import { isSourceOrHeader } from "./listing.ts";
 import { type ShellCommand, shellCommands } from "./shell-commands.ts";
-import { isSourceOrHeader } from "./tree-copy.ts";
 
 /** Rules that build programs for this machine. */
 const hostRule = /^(C|CXX)_/;
@@ -24,8 +26,8 @@ export class CMakeGraph {
   readonly runs = new Map<string, ToolRun>();
   /** From each symbolic link to its file. */
   readonly links = new Map<string, string>();
-  /** Files outside the tree whose change makes CMake configure again. */
-  readonly outsideFiles: string[];
+  /** How the tree builds prepare_builtins otherwise than libclc does. */
+  readonly programChanges = new Set<string>();
   readonly #scratch: Scratch;
   readonly #folder: string;
   readonly #edges = new Map<string, Edge>();
@@ -38,14 +40,10 @@ export class CMakeGraph {
   constructor(scratch: Scratch, { folder }: Configured, goals: readonly string[]) {
     this.#scratch = scratch;
     this.#folder = folder;
-    const places = [folder, scratch.copy.root, dirname(scratch.copy.root)];
+    const places = [folder, scratch.root];
     this.#places = new RegExp(places.map((path) => `(${path.replace(/\W/g, "\\$&")})(?![\\w.-])`).join("|"), "g");
     const edges = readNinja("build.ninja", (file) => readFileSync(resolve(folder, file), "utf8"));
     for (const edge of edges) for (const path of edge.outputs) this.#edges.set(this.#real(path), edge);
-    const configuredFrom = this.#edges.get(this.#real("build.ninja"))?.inputs ?? [];
-    this.outsideFiles = configuredFrom
-      .map((path) => this.#real(path))
-      .filter((path) => !path.startsWith(scratch.folder));
 
     const needed = new Set(["all", ...goals].flatMap((path) => this.#edges.get(this.#real(path)) ?? []));
     for (const edge of needed) {
@@ -56,9 +54,17 @@ export class CMakeGraph {
     this.#addWrittenFiles();
   }
 
-  /** The text with the tree as `src` and the build folder as `out`. */
+  /** The text with the tree as `src` and the build folder as `out`. A path beside the tree begins with `src/..`. */
   staged(text: string): string {
-    return text.replace(this.#places, (_, build?: string, tree?: string) => (build ? "out" : tree ? "src" : "src/.."));
+    const inside = this.#withPlaces(text);
+    const parent = dirname(this.#scratch.root);
+    const isBeside =
+      parent !== "/" && isWithin(parent, inside) && inside.startsWith("/") && !isWithin(this.#scratch.folder, inside);
+    return isBeside ? `src/..${inside.slice(parent.length)}` : inside;
+  }
+
+  #withPlaces(text: string): string {
+    return text.replace(this.#places, (_, build?: string) => (build ? "out" : "src"));
   }
 
   #readEdge(edge: Edge): void {
@@ -77,7 +83,7 @@ export class CMakeGraph {
 
   #readCommand(edge: Edge, cwd: string, { words, stdout }: ShellCommand): void {
     const refusal = (reason: string): InputError =>
-      cannotExpress(this.staged(shellLine(words)).replaceAll(`${this.#scratch.bin}/`, ""), reason);
+      cannotExpress(this.#withPlaces(shellLine(words)).replace(/(?<=^| )\/\S*\/bin\//g, ""), reason);
     const env: Record<string, string> = {};
     let rest = words;
     const isCMake = (): boolean => basename(rest[0]!) === "cmake";
@@ -119,8 +125,23 @@ export class CMakeGraph {
     const [input, ...others] = args.filter((arg) => arg !== "-o" && arg !== output);
     if (!/^prepare[-_]builtins$/.test(basename(name)) || !input || others.length > 0)
       throw refusal("it runs a program that a C or C++ compiler must build first");
+    for (const change of this.#changesOfProgram(resolve(cwd, name))) this.programChanges.add(change);
     add({ tool: linkonceTool, args: [input], output });
   }
+
+  readonly #changesOfProgram = memoize((program: string): string[] => {
+    const link = this.#edges.get(program) ?? this.#edges.get(this.#real(basename(program)));
+    const parts = (link?.inputs ?? []).flatMap((path) => this.#edges.get(this.#real(path)) ?? []);
+    const isCompile = ({ rule }: Edge): boolean => rule.includes("_COMPILER_");
+    const compiles = parts.filter(isCompile).map((edge) => ({
+      source: this.#real(edge.inputs[0]!),
+      flags: ["DEFINES", "INCLUDES", "FLAGS"].map((name) => edge.variable(name)).join(" "),
+    }));
+    const libraries = parts
+      .filter((edge) => hostRule.test(edge.rule) && !isCompile(edge))
+      .map(({ outputs }) => outputs[0]!);
+    return programChanges(compiles, libraries, this.#scratch.root);
+  });
 
   #stagedArguments(edge: Edge, cwd: string, words: readonly string[]): string[] {
     const listed = (word: string): string | string[] => {
@@ -156,12 +177,14 @@ export class CMakeGraph {
   }
 
   #nameOf(path: string): string {
-    const { bin, machine } = this.#scratch;
-    if (this.staged(path) !== path) return this.staged(path);
+    const { folder, machine } = this.#scratch;
+    if (this.#withPlaces(path) !== path) return this.#withPlaces(path);
     const name = basename(path)
       .replace(/^(python3)\.\d+$|^([a-z-]+)-\d+$/, "$1$2")
       .replace(/^ar$/, "llvm-ar");
-    if (dirname(path) === bin || path === name || name === "python3" || name === "llvm-ar") return name;
+    // CMake finds some tools beside LLVM's package, where clcforge may have been told to take another.
+    const isOfPackage = machine.llvmPrefix !== undefined && dirname(path) === join(machine.llvmPrefix, "bin");
+    if (isWithin(folder, path) || isOfPackage || path === name || name === "python3" || name === "llvm-ar") return name;
     if (!Object.hasOwn(machine.programs, name))
       return inheritedEnvironment().PATH?.split(delimiter).includes(dirname(path)) ? basename(path) : path;
     const ours = machine.programs[name];
@@ -177,7 +200,7 @@ export class CMakeGraph {
     for (const name of readdirSync(this.#folder, { recursive: true, encoding: "utf8" })) {
       const output = `out/${name}`;
       if (!isSourceOrHeader(name) || name.includes("CMakeFiles/") || this.runs.has(output)) continue;
-      const text = this.staged(readFileSync(this.#real(name), "utf8"));
+      const text = this.#withPlaces(readFileSync(this.#real(name), "utf8"));
       const pieces = text.match(new RegExp(`.{1,${longestArgument}}`, "gsu")) ?? [];
       this.runs.set(output, { tool: "printf", args: ["%s", ...pieces], output, stdout: true, inputs: [] });
     }

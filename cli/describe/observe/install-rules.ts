@@ -1,8 +1,10 @@
-// What a configured tree would install, from CMake's file API.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join, posix, resolve } from "node:path";
-import { type Configured, installMarks } from "./configure.ts";
+// What a configured tree would install. It reads CMake's install scripts, since the file API has no install rules before 3.21.
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join, posix, relative } from "node:path";
+import { isWithin } from "../../disk/paths.ts";
+import { parseCMakeCalls } from "../../project/cmake-calls.ts";
 import { cannotExpress } from "../run.ts";
+import { type Configured, installMarks } from "./configure.ts";
 
 export interface InstallRule {
   /** A real path. */
@@ -10,12 +12,6 @@ export interface InstallRule {
   /** A layout's template, or an absolute path if it lies outside the prefix. */
   readonly to: string;
   readonly isFolder: boolean;
-}
-
-interface Installer {
-  readonly type: string;
-  readonly destination?: string;
-  readonly paths?: readonly (string | { from: string; to: string })[];
 }
 
 /** With the folders of an install as a layout's variables. */
@@ -30,28 +26,38 @@ export function withInstallFolders(text: string): string {
     .replaceAll(includedir, "include");
 }
 
-export function installRules({ folder }: Configured, root: string): InstallRule[] {
-  const replies = join(folder, ".cmake/api/v1/reply");
-  const installers = readdirSync(replies)
-    .filter((name) => name.startsWith("directory-"))
-    .flatMap(
-      (name) => (JSON.parse(readFileSync(join(replies, name), "utf8")) as { installers: Installer[] }).installers,
-    );
-  const filter = /^.* TYPE DIRECTORY .* REGEX .*$/m.exec(readFileSync(join(folder, "cmake_install.cmake"), "utf8"));
-  if (filter)
-    throw cannotExpress(
-      withInstallFolders(filter[0].trim().replaceAll(root, "src")),
-      "it installs only a part of a folder",
-    );
-  return installers.flatMap(({ type, destination = "", paths = [] }) => {
-    if (!["file", "directory", "target"].includes(type))
-      throw cannotExpress(`install(${type.toUpperCase()} ...)`, "it installs something other than files");
+/** The words of each file(INSTALL) that a plain install runs, in this script and in those of its sub-folders. */
+function installCalls(script: string): string[][] {
+  const conditions: string[] = [];
+  return parseCMakeCalls(readFileSync(script, "utf8"), script).flatMap(({ name, args }) => {
+    const words = args.map(({ text }) => text.replace(/\\(.)/gs, "$1"));
+    if (name === "if") conditions.push(words.join(" "));
+    if (name === "endif") conditions.pop();
+    // A rule with EXCLUDE_FROM_ALL runs only if its component is asked for.
+    if (conditions.some((text) => /INSTALL_COMPONENT.* STREQUAL/.test(text) && !text.includes("OR NOT"))) return [];
+    if (name === "include" && basename(words[0]!) === "cmake_install.cmake") return installCalls(words[0]!);
+    return name === "file" && words[0] === "INSTALL" ? [words] : [];
+  });
+}
+
+export function installRules({ folder, trace }: Configured, root: string): InstallRule[] {
+  const other = trace.find(({ name, args }) => name === "install" && /^(CODE|SCRIPT|EXPORT)/.test(args[0]!));
+  if (other) throw cannotExpress(`install(${other.args[0]} ...)`, "it installs something other than files");
+  return installCalls(join(folder, "cmake_install.cmake")).flatMap((words) => {
+    const valueOf = (keyword: string): string | undefined => words[words.indexOf(keyword) + 1 || Infinity];
+    const isFolder = valueOf("TYPE") === "DIRECTORY";
+    const destination = valueOf("DESTINATION")!.replace("${CMAKE_INSTALL_PREFIX}", installMarks.prefix);
+    if (words.includes("REGEX") || words.includes("FILES_MATCHING")) {
+      const shown = `file(${words.join(" ").replaceAll(root, "src")})`;
+      throw cannotExpress(withInstallFolders(shown), "it installs only a part of a folder");
+    }
+    const paths = words.slice(words.indexOf("FILES") + 1).filter((word) => word.startsWith("/"));
     return paths.map((path) => {
-      const [from, name] = typeof path === "string" ? [path, basename(path)] : [path.from, path.to];
-      const to = withInstallFolders(posix.resolve(installMarks.prefix, destination, name));
+      // A folder that ends in a slash stands for its contents.
+      const name = valueOf("RENAME") ?? (path.endsWith("/") ? "." : basename(path));
       // 19 names two of its results as if they lay in the tree.
-      const isInTree = type !== "target" && existsSync(resolve(root, from));
-      return { from: resolve(isInTree ? root : folder, from), to, isFolder: type === "directory" };
+      const from = isWithin(root, path) && !existsSync(path) ? join(folder, relative(root, path)) : posix.resolve(path);
+      return { from, to: withInstallFolders(posix.resolve(destination, name)), isFolder };
     });
   });
 }

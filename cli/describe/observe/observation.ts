@@ -7,7 +7,7 @@ import { cannotExpress, copyTool, type ToolRun } from "../run.ts";
 import { CMakeGraph } from "./cmake-graph.ts";
 import type { Configured, Scratch } from "./configure.ts";
 import { installRules, withInstallFolders } from "./install-rules.ts";
-import { isSourceOrHeader } from "./tree-copy.ts";
+import { isSourceOrHeader } from "./listing.ts";
 
 export interface SeenLibrary {
   /** These are names under the output folder. */
@@ -31,7 +31,8 @@ export interface ConfiguredTree {
   readonly outsidePrefix: readonly string[];
   /** The variables that were given, but that nothing read. */
   readonly unused: readonly string[];
-  readonly outsideFiles: readonly string[];
+  /** How prepare_builtins is built otherwise than in libclc. */
+  readonly programChanges: readonly string[];
 }
 
 const longestText = 16_000;
@@ -39,7 +40,7 @@ const longestText = 16_000;
 const nameOf = (path: string): string => (path.startsWith("out/") ? path.slice("out/".length) : posix.basename(path));
 
 export function observe(scratch: Scratch, configured: Configured): ConfiguredTree {
-  const rules = installRules(configured, scratch.copy.root);
+  const rules = installRules(configured, scratch.root);
   const graph = new CMakeGraph(
     scratch,
     configured,
@@ -114,6 +115,6 @@ export function observe(scratch: Scratch, configured: Configured): ConfiguredTre
     installed,
     outsidePrefix: outside.map(({ to }) => posix.dirname(to)),
     unused: /were not used by the project:\s+((?:\S+\n *)+)/.exec(log)?.[1]!.match(/\S+/g) ?? [],
-    outsideFiles: graph.outsideFiles,
+    programChanges: [...graph.programChanges],
   };
 }

@@ -1,7 +1,9 @@
-// An LLVM prefix that has the toolchain's programs and just enough CMake to be found. It needs no header or library.
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+// An LLVM prefix that has the toolchain's programs and just enough CMake to be found. It serves where LLVM's development
+// files or a C++ compiler are missing. A tree that asks it what only the real one could answer is refused.
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import type { LlvmVersion } from "../../toolchain/probe.ts";
+import { type TracedCommand, writtenCalls } from "./trace.ts";
 
 /** By name, where the toolchain has each program, if it does. */
 export type Programs = Readonly<Record<string, string | undefined>>;
@@ -41,6 +43,7 @@ get_filename_component(LLVM_INSTALL_PREFIX "\${CMAKE_CURRENT_LIST_DIR}/../../.."
 set(LLVM_PACKAGE_VERSION ${text})
 set(LLVM_VERSION_MAJOR ${major})
 set(LLVM_VERSION_MINOR ${minor})
+set(LLVM_VERSION_PATCH ${text.split(".")[2] ?? 0})
 set(LLVM_BINARY_DIR "\${LLVM_INSTALL_PREFIX}")
 set(LLVM_TOOLS_BINARY_DIR "\${LLVM_INSTALL_PREFIX}/bin")
 set(LLVM_CMAKE_DIR "\${CMAKE_CURRENT_LIST_DIR}")
@@ -50,22 +53,26 @@ endfunction()
 ${importedPrograms("llvm-ar llvm-as llvm-link opt")}`;
 }
 
-/** Returns the variables that lead CMake to it. */
+/** Links to the toolchain's programs. One that is missing still gets its commands, so that the build can say what it lacks. */
+export function layOutPrograms(bin: string, programs: Programs): void {
+  mkdirSync(bin, { recursive: true });
+  for (const [name, path] of Object.entries(programs)) {
+    if (path) symlinkSync(path, join(bin, name));
+    else writeFileSync(join(bin, name), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
+  }
+}
+
+/** What only the program for this machine needs of llvm-config. Any harmless flag will do for those. */
+const hostQuestions = ["--libs", "--cxxflags", "--ldflags", "--system-libs"];
+
+/** Gives the variables that lead CMake to it. */
 export function layOutLlvm(prefix: string, version: LlvmVersion, programs: Programs): Record<string, string> {
   const [bin, cmake] = [join(prefix, "bin"), join(prefix, "lib/cmake/llvm")];
   const clangPackage = join(cmake, "../clang");
-  for (const folder of [bin, cmake, clangPackage]) mkdirSync(folder, { recursive: true });
-  const script = (name: string, text: string): void =>
-    writeFileSync(join(bin, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
-  // A missing program still gets its commands, so that the build can say what it lacks.
-  for (const [name, path] of Object.entries(programs)) {
-    if (path) symlinkSync(path, join(bin, name));
-    else script(name, "exit 1");
-  }
-  script(
-    "llvm-config",
-    `case $1 in --version) echo ${version.text} ;; --bindir | --libdir) echo "\${0%/*}" ;; --libs | --*flags | --system-libs) echo -w ;; esac`,
-  );
+  layOutPrograms(bin, programs);
+  for (const folder of [cmake, clangPackage]) mkdirSync(folder, { recursive: true });
+  const answers = `--version) echo ${version.text} ;; --bindir | --libdir) echo "\${0%/*}" ;; ${hostQuestions.join(" | ")}) echo -w ;;`;
+  writeFileSync(join(bin, "llvm-config"), `#!/bin/sh\ncase $1 in ${answers} esac\n`, { mode: 0o755 });
   writeFileSync(join(cmake, "LLVMConfig.cmake"), packageFile(version));
   writeFileSync(
     join(cmake, "LLVMConfigVersion.cmake"),
@@ -73,15 +80,45 @@ export function layOutLlvm(prefix: string, version: LlvmVersion, programs: Progr
   );
   writeFileSync(join(clangPackage, "ClangConfig.cmake"), importedPrograms("clang"));
   writeFileSync(join(cmake, "AddLLVM.cmake"), modules);
+  return { LLVM_DIR: cmake, LLVM_CONFIG: join(bin, "llvm-config") };
+}
+
+/** Nothing is compiled for this machine, so a compiler need only be named. */
+export function standInCompilers(clang: string): Record<string, string> {
   return {
-    LLVM_DIR: cmake,
-    CMAKE_PROGRAM_PATH: bin,
-    // Nothing is compiled for this machine, so these need not work.
-    CMAKE_C_COMPILER: join(bin, "clang"),
-    CMAKE_CXX_COMPILER: join(bin, "clang"),
+    CMAKE_C_COMPILER: clang,
+    CMAKE_CXX_COMPILER: clang,
     CMAKE_C_COMPILER_FORCED: "ON",
     CMAKE_CXX_COMPILER_FORCED: "ON",
-    CMAKE_AR: join(bin, "llvm-ar"),
-    CMAKE_RANLIB: join(bin, "llvm-ranlib"),
   };
+}
+
+/** The variables and targets that the real LLVMConfig.cmake defines, and the stand-in does not. */
+const ofRealPackage =
+  /\bLLVM_(ENABLE_(?!RUNTIMES|PER_TARGET|PROJECTS)\w+|TARGETS_\w+|ALL_TARGETS|(TARGET|HOST)_TRIPLE\w*|NATIVE_ARCH|(MAIN_)?INCLUDE_DIRS?|LIBRARY_DIRS?|DEFINITIONS|AVAILABLE_LIBS|LINK_LLVM_DYLIB|DYLIB_COMPONENTS|BUILD_(TYPE|32_BITS)|ABI_BREAKING_CHECKS|APPEND_VC_REV|LIBDIR_SUFFIX|ON_UNIX|VERSION_SUFFIX|WITH_Z3|USE_SPLIT_DWARF|PLUGIN_EXT|PTHREAD_LIB|PACKAGE_BUGREPORT)\b|\bTARGET LLVM\w*|\bTARGET_TRIPLE\}/;
+const ofRealCompiler = /\bCMAKE_C(XX)?_COMPILER_(ID|VERSION)\b|\bCMAKE_COMPILER_IS_\w+/;
+/** These commands only print, or set up the program for this machine. */
+const leavesLibrariesAlone =
+  /^(message|target_(include_directories|link_libraries)|add_definitions|separate_arguments)$/;
+
+/** The first thing that the project has asked, and that a stand-in could not answer, with its place. */
+export function unanswered(
+  trace: readonly TracedCommand[],
+  standIns: { readonly llvm?: string; readonly compilers: boolean },
+): { question: string; place: string } | undefined {
+  for (const { name, words, place } of writtenCalls(trace)) {
+    const text = leavesLibrariesAlone.test(name) ? "" : words.join(" ");
+    const found = (standIns.llvm && ofRealPackage.exec(text)) || (standIns.compilers && ofRealCompiler.exec(text));
+    if (found) return { question: found[0].replace("}", ""), place };
+  }
+  for (const { name, args, file, line, isOwn } of standIns.llvm ? trace : []) {
+    const [place, config] = [`${file}:${line}`, args.indexOf(join(standIns.llvm!, "bin/llvm-config"))];
+    const option = name === "execute_process" && config >= 0 ? args[config + 1] : undefined;
+    if (option && ![...hostQuestions, "--version", "--bindir", "--libdir"].includes(option))
+      return { question: `llvm-config ${option}`, place };
+    const looksAtFiles = isOwn && (name === "file" ? /^(READ|STRINGS|GLOB)/.test(args[0]!) : args.includes("EXISTS"));
+    const sought = looksAtFiles && args.find((arg) => arg.startsWith(`${standIns.llvm}/`) && !existsSync(arg));
+    if (sought) return { question: `${relative(standIns.llvm!, sought)} of LLVM's prefix`, place };
+  }
+  return undefined;
 }
