@@ -12,7 +12,7 @@ const long = [
 
 /** The tests on real trees that fit into CI. */
 const sample = [
-  "test/real/{parity,patched,random-patches,mends,mesa,checks,values,devices,remote-tls,runner,marker,installed}.test.ts",
+  "test/real/{parity,patched,random-patches,mends,mesa,checks,values,devices,remote-tls,runner,marker,report,installed}.test.ts",
 ];
 
 export default defineConfig({

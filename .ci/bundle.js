@@ -75,6 +75,21 @@ const bundles = await Promise.all([
     banner: { js: "#!/usr/bin/env node" },
     plugins: [mainApart],
   }),
+  // Every HTML report holds a copy of these two.
+  build({
+    ...common,
+    entryPoints: {
+      "report-page": "cli/values/report/page/main.ts",
+      "report-style": "cli/values/report/page/style.css",
+    },
+    platform: "browser",
+    format: "iife",
+    target: "es2022",
+    minify: true,
+    banner: {
+      js: "/* Includes Observable Plot and D3, (c) Observable, Inc., Mike Bostock and others: ISC and BSD licences. */",
+    },
+  }),
 ]);
 
 mkdirSync(dist, { recursive: true });

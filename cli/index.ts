@@ -8,13 +8,15 @@ import type { LinkOptions, LinkResult } from "./api/link/link-kernel.ts";
 import type { ExportedPlan, ExportOptions } from "./api/plan.ts";
 import type { ShowOptions, ShowResult } from "./api/show/show.ts";
 import type { TargetList } from "./api/targets.ts";
+import type { BenchKitOptions, BenchOptions } from "./api/test/bench.ts";
 import type { KitOptions, KitResult } from "./api/test/kit.ts";
-import type { RunOptions, TestOptions } from "./api/test/test-values.ts";
+import type { RunOptions, TestOptions } from "./api/test/options.ts";
 import type { Verification, VerifyOptions } from "./api/verify/verify.ts";
 import type { PlanningOptions } from "./builder/options.ts";
 import type { WatchOptions, WatchRound } from "./builder/watch/watch.ts";
 import type { Comparison } from "./inspect/compare.ts";
 import type { LibrarySummary } from "./inspect/summary.ts";
+import type { BenchResult } from "./values/report/bench-results.ts";
 import type { RunResult, TestResult } from "./values/report/results.ts";
 
 export { build } from "./api/build.ts";
@@ -33,8 +35,11 @@ export type { Finding } from "./checks/expectations.ts";
 export type { FunctionSize, Sizes } from "./inspect/sizes.ts";
 export type { InstalledFile } from "./delivery/installer.ts";
 export { BuildError, ClcforgeError, InputError, InterruptedError } from "./support/errors.ts";
+export type * from "./values/report/bench-results.ts";
 export type * from "./values/report/results.ts";
 export type {
+  BenchKitOptions,
+  BenchOptions,
   Comparison,
   DescribeOptions,
   DescribeResult,
@@ -84,7 +89,7 @@ export async function verify(options?: VerifyOptions): Promise<Verification> {
   return (await import("./api/verify/verify.ts")).verify(options);
 }
 
-/** Runs a library's pure builtins and judges their values. A wrong value makes `ok` false, and is no error. */
+/** Runs a library's builtins and judges their values. A wrong value makes `ok` false, and is no error. */
 export async function test(options?: TestOptions): Promise<TestResult> {
   return (await import("./api/test/test.ts")).test(options);
 }
@@ -92,6 +97,16 @@ export async function test(options?: TestOptions): Promise<TestResult> {
 /** Writes a folder that runs the tests on another machine's device. `test` judges what it writes, as `results`. */
 export async function kit(options: KitOptions): Promise<KitResult> {
   return (await import("./api/test/kit.ts")).kit(options);
+}
+
+/** Times a library's builtins. */
+export async function bench(options?: BenchOptions): Promise<BenchResult> {
+  return (await import("./api/test/bench.ts")).bench(options);
+}
+
+/** Writes a folder that times builtins on another machine's device. `bench` reads what it writes, as `results`. */
+export async function benchKit(options: BenchKitOptions): Promise<KitResult> {
+  return (await import("./api/test/bench.ts")).benchKit(options);
 }
 
 /** Makes calls such as `erfc(7.99f)`. */

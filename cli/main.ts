@@ -1,6 +1,7 @@
 // The `clcforge` command: its subcommands, signals and exit status.
-import { Command, CommanderError } from "commander";
 import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { addBench } from "./commands/bench.ts";
 import { addBuild } from "./commands/build.ts";
 import { addCache } from "./commands/cache.ts";
 import { addDescribe } from "./commands/describe.ts";
@@ -50,6 +51,7 @@ const commands = [
   addVerify,
   addTest,
   addRun,
+  addBench,
   addInspect,
   addShow,
   addDiff,

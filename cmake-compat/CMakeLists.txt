@@ -33,10 +33,9 @@ set(CLCFORGE_BUILD_ARGS "" CACHE STRING "More options for clcforge build alone, 
 set(CLCFORGE_LAYOUTS upstream CACHE STRING "A list of install layouts")
 
 # With no language enabled, GNUInstallDirs warns that it cannot guess a folder which nothing here uses.
-if(NOT DEFINED CMAKE_INSTALL_LIBDIR)
-  set(CMAKE_INSTALL_LIBDIR lib)
-endif()
+set(CMAKE_SIZEOF_VOID_P 8)
 include(GNUInstallDirs)
+unset(CMAKE_SIZEOF_VOID_P)
 include(commands.cmake)
 if(_clcforge_problem)
   message(FATAL_ERROR " ${_clcforge_problem}")

@@ -74,6 +74,12 @@ export function unmetNeeds(
   return unmet;
 }
 
+/** Patterns for what the layout's consumer takes from a library. */
+export function builtinsTakenBy({ takes, needs = [] }: Layout): readonly string[] {
+  if (takes === "listed") return needs.flatMap(({ family, exports }) => exports ?? familyChecks(family).exports ?? []);
+  return [takes === "standard" ? "@opencl" : "*"];
+}
+
 /** The first finding, a count of the rest, and the need's reason. */
 export function describeUnmet({ findings: [first, ...rest], why }: UnmetNeed): string {
   return `${first!.message}${rest.length > 0 ? ` (and ${rest.length} more like it)` : ""}${why ? `; ${why}` : ""}`;

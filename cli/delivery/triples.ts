@@ -2,9 +2,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { matcher } from "../opencl/patterns.ts";
 import type { LibraryFile } from "../formats/library.ts";
+import { matcher } from "../opencl/patterns.ts";
 import { needSchema } from "../project/install-schema.ts";
+import { arithmeticSchema } from "../project/values-schema.ts";
 import { packageRoot } from "../support/package-root.ts";
 
 const kindSchema = z.strictObject({
@@ -12,6 +13,8 @@ const kindSchema = z.strictObject({
   triples: z.array(z.string()).optional(),
   /** llc's flags, for functions that name no processor. Absent where only a driver makes machine code. */
   llc: z.array(z.string()).optional(),
+  /** Absent where a device may have any arithmetic. */
+  arithmetic: arithmeticSchema.optional(),
   needs: z.array(needSchema),
 });
 

@@ -1,7 +1,15 @@
 // Reads an LLVM bitcode module's target and symbols. Function blocks are skipped until someone asks for them.
 import { AttributeTables } from "./bitcode-attributes.ts";
 import { type FunctionType, type ModuleTables, readBody, readConstants, readInitialiser } from "./bitcode-bodies.ts";
-import { BlockId, GlobalField, MetadataCode, ModuleCode, moduleVersion, unnamedAddressField } from "./bitcode-codes.ts";
+import {
+  BlockId,
+  functionOffsetCode,
+  GlobalField,
+  MetadataCode,
+  ModuleCode,
+  moduleVersion,
+  unnamedAddressField,
+} from "./bitcode-codes.ts";
 import { readModuleFlags } from "./bitcode-flags.ts";
 import { Bitstream, type Block, type Cursor, damaged } from "./bitstream.ts";
 import { MalformedError } from "./malformed.ts";
@@ -24,6 +32,7 @@ const IdentificationCode = { producer: 1, epoch: 2 } as const;
 const TypeCode = { count: 1, void: 2, structName: 19, function: 21 } as const;
 
 interface Contents {
+  version: number;
   triple: string;
   dataLayout: string;
   readonly globals: { kind: ModuleSymbol["kind"]; fields: number[]; copyable: boolean }[];
@@ -32,7 +41,7 @@ interface Contents {
 
 export function readBitcode(bytes: Uint8Array): Module {
   const stream = new Bitstream(bytes);
-  const { module, strings } = outermostBlocks(stream);
+  const module = moduleBlock(stream);
   const producer = readProducer(stream);
   const contents = readContents(stream.open(module));
   const inner = (id: number): Cursor[] => contents.blocks.filter((b) => b.id === id).map((b) => stream.open(b));
@@ -40,7 +49,13 @@ export function readBitcode(bytes: Uint8Array): Module {
   const attributes = new AttributeTables();
   for (const entry of inner(BlockId.attributeGroups)) attributes.readGroups(entry);
   for (const entry of inner(BlockId.attributeLists)) attributes.readLists(entry);
-  const symbols = readSymbols(contents, readStrings(stream.open(strings)), attributes);
+  const symbols = readSymbols(
+    contents,
+    contents.version < moduleVersion
+      ? namesInSymbolTable(inner(BlockId.valueSymbols))
+      : namesInStrings(contents, stream),
+    attributes,
+  );
   const functionBlocks = contents.blocks.filter((block) => block.id === BlockId.function);
   if (symbols.filter(({ kind, defined }) => kind === "function" && defined).length !== functionBlocks.length) {
     throw damaged("functions and bodies differ in number");
@@ -84,19 +99,30 @@ export function readBitcode(bytes: Uint8Array): Module {
   };
 }
 
-export function outermostBlocks({ blocks }: Bitstream): { module: Block; strings: Block } {
+function moduleBlock({ blocks }: Bitstream): Block {
   const [module, another] = blocks.filter((block) => block.id === BlockId.module);
-  const strings = blocks.find((block) => block.id === BlockId.strings);
   if (another)
     throw new MalformedError(
       "the bitcode holds several modules; take one out with llvm-modextract, or join them with llvm-link",
     );
-  if (!module || !strings) throw new MalformedError("the bitcode is truncated, or older than LLVM 5");
+  if (!module) throw new MalformedError("the bitcode is truncated");
+  return module;
+}
+
+export function outermostBlocks(stream: Bitstream): { module: Block; strings: Block } {
+  const [module, strings] = [moduleBlock(stream), stream.blocks.find((block) => block.id === BlockId.strings)];
+  if (!strings) throw new MalformedError("the bitcode is truncated, or older than LLVM 5");
   return { module, strings };
 }
 
 export function requireModuleVersion(version: number): void {
   if (version !== moduleVersion) throw new MalformedError(`bitcode module version ${version} is not supported`);
+}
+
+/** Version 1 is that of LLVM 3.3 to 4, and so of NVIDIA's libdevice. It can be read, and not edited. */
+function readableVersion(version: number): number {
+  if (version !== 1) requireModuleVersion(version);
+  return version;
 }
 
 export function* records(entry: Cursor): Generator<Cursor> {
@@ -116,17 +142,20 @@ function readProducer(stream: Bitstream): string {
 }
 
 function readContents(entry: Cursor): Contents {
-  const contents: Contents = { triple: "", dataLayout: "", globals: [], blocks: [] };
+  const contents: Contents = { version: moduleVersion, triple: "", dataLayout: "", globals: [], blocks: [] };
   while (entry.next()) {
     const kind = symbolKinds[entry.code];
     if (entry.block) contents.blocks.push(entry.block);
-    else if (entry.code === ModuleCode.version) requireModuleVersion(entry.at(0));
+    else if (entry.code === ModuleCode.version) contents.version = readableVersion(entry.at(0));
     else if (entry.code === ModuleCode.triple) contents.triple = entry.text();
     else if (entry.code === ModuleCode.dataLayout) contents.dataLayout = entry.text();
     else if (kind) {
       const needed = GlobalField.functionAttributes + 1;
-      const fields = Array.from({ length: needed }, (_, index) => entry.at(index));
-      const isUnnamed = entry.count > unnamedAddressField[kind] && entry.at(unnamedAddressField[kind]) !== 0;
+      // Before LLVM 5 a record did not begin with the place of its name.
+      const shift = contents.version < moduleVersion ? GlobalField.type : 0;
+      const fields = Array.from({ length: needed }, (_, index) => (index < shift ? 0 : entry.at(index - shift)));
+      const unnamedField = unnamedAddressField[kind] - shift;
+      const isUnnamed = entry.count > unnamedField && entry.at(unnamedField) !== 0;
       const isConstant = kind !== "variable" || fields[GlobalField.flags]! % 2 === 1;
       contents.globals.push({ kind, fields, copyable: isUnnamed && isConstant });
     }
@@ -139,17 +168,36 @@ export function readStrings(entry: Cursor): Buffer {
   throw damaged("the string table is empty");
 }
 
-function readSymbols({ globals }: Contents, strings: Buffer, attributes: AttributeTables): ModuleSymbol[] {
+function namesInStrings({ globals }: Contents, stream: Bitstream): string[] {
+  const strings = readStrings(stream.open(outermostBlocks(stream).strings));
   // Names do not overlap. If they could, a small file could ask for any amount of memory.
   let unclaimed = strings.length;
-  return globals.map(({ kind, fields, copyable }) => {
+  return globals.map(({ fields }) => {
     const start = fields[GlobalField.nameOffset]!;
     const size = fields[GlobalField.nameSize]!;
     if (start + size > strings.length || (unclaimed -= size) < 0) throw damaged("a name lies outside the string table");
+    return strings.toString("utf8", start, start + size);
+  });
+}
+
+/** An entry has the symbol's number, then a function's offset, and then the name. */
+function namesInSymbolTable(tables: readonly Cursor[]): Record<number, string> {
+  const names: Record<number, string> = {};
+  for (const table of tables)
+    for (const record of records(table)) names[record.at(0)] = record.text(record.code === functionOffsetCode ? 2 : 1);
+  return names;
+}
+
+function readSymbols(
+  { globals }: Contents,
+  names: Readonly<Record<number, string>>,
+  attributes: AttributeTables,
+): ModuleSymbol[] {
+  return globals.map(({ kind, fields, copyable }, index) => {
     const linkage = linkages[fields[GlobalField.linkage]!];
     if (!linkage) throw damaged("a symbol has an unknown linkage");
     return {
-      name: strings.toString("utf8", start, start + size),
+      name: names[index] ?? "",
       kind,
       defined: kind === "alias" || (fields[GlobalField.body] === 0) === (kind === "function"),
       linkage,

@@ -11,7 +11,8 @@ const chapters = {
   math: `a?(cos|sin|tan)(h|pi)? atan2(pi)? cbrt ceil copysign erfc? exp(2|10|m1)? fabs fdim floor fma fmax fmin fmod
     fract frexp hypot ilogb ldexp lgamma(_r)? log(2|10|1p|b)? mad maxmag minmag modf nan nextafter pow[nr]? remainder
     remquo rint rootn round r?sqrt sincos tgamma trunc (half|native)_${fastMath}`,
-  integers: `abs(_diff)? (add|sub|mad)_sat r?hadd clamp clz ctz (mad|mul)(_hi|24) max min rotate upsample popcount`,
+  integers: `abs(_diff)? (add|sub|mad)_sat r?hadd clamp clz ctz (mad|mul)(_hi|24) max min rotate upsample popcount
+    bit_reverse bitfield_(insert|extract_(un)?signed) dot_acc_sat dot(_acc_sat)?_4x8packed_(uu_uint|(ss|us|su)_int)`,
   common: "degrees mix radians step smoothstep sign",
   geometry: "cross dot (fast_)?(distance|length|normalize)",
   relations: `is(not)?equal is(greater|less)(equal)? islessgreater is(finite|inf|nan|normal) is(un)?ordered signbit

@@ -11,6 +11,12 @@ function under<Group extends Options>(heading: string, group: Group): Record<key
 export const policyNames = ["always", "never", "default", "clspv"] as const;
 export const spirvRoutes = ["translator", "backend"] as const;
 export const deviceKinds = ["cuda", "opencl", "mesa"] as const;
+export const traitNames = ["unfused", "flush", "approximate"] as const;
+/** The worst first. */
+export const faultKinds = [
+  ...(["crash", "hang", "link", "type", "overwrite", "overread"] as const),
+  ...(["poison", "special", "accuracy", "subnormal", "zero"] as const),
+] as const;
 export const planFormats = ["json", "ninja", "compile-commands"] as const;
 
 const json = under("Options:", {
@@ -231,15 +237,29 @@ const place = under("The values:", {
     flag: "--device <name>",
     help: "a device's number or a part of its name, as 'doctor' lists them",
   },
+  with: { kind: "texts", flag: "--with <library>", help: "a further library, which supplies what the first imports" },
+});
+
+const allowances = under("The values:", {
   subnormals: {
     kind: ["flush", "keep"],
     flag: "--subnormals <rule>",
-    help: "whether float subnormals may be flushed (default: flush)",
+    help: "whether subnormals may be flushed (default: unless a device claims to keep them)",
+  },
+  arithmetic: {
+    kind: "text",
+    flag: "--arithmetic <traits>",
+    help: `only this arithmetic: ieee, or some of ${traitNames.join(",")} (default: all that the target may meet)`,
   },
 });
 
-const inputs = under("The values:", {
+const choosing = under("The values:", {
   filter: { kind: "texts", flag: "--filter <pattern>", help: "only this family or signature; * stands for any text" },
+  for: { kind: "text", flag: "--for <layout>", help: "only what the consumer of this install layout takes" },
+  range: { kind: "texts", flag: "--range <low:high>", help: "the first argument's range; repeat it for the next ones" },
+});
+
+const inputs = under("The values:", {
   samples: {
     kind: "whole",
     flag: "--samples <n>",
@@ -249,21 +269,55 @@ const inputs = under("The values:", {
   exhaustive: {
     kind: "switch",
     flag: "--exhaustive",
-    help: "every input of a function that has at most 32 bits of them",
+    help: "every input of a function that has at most 2^32 of them",
   },
 });
 
-const verdicts = under("The verdicts:", {
-  against: { kind: "text", flag: "--against <library>", help: "show what is better or worse than in this library" },
+const comparing = under("The results:", {
+  against: { kind: "text", flag: "--against <library|source>", help: "compare with this library, or with this tree's" },
+});
+
+const reporting = under("The results:", {
+  report: { kind: "text", flag: "--report <file>", help: "write an HTML page with tables and plots" },
+  markdown: {
+    kind: "text",
+    flag: "--markdown <file>",
+    help: "write the errors, sizes and times of what differs from --against",
+  },
+  results: { kind: "text", flag: "--results <file>", help: "read what a kit wrote, and run nothing" },
+});
+
+const verdicts = under("The results:", {
   baseline: {
     kind: "text",
     flag: "--baseline <file>",
     help: "fail only on what is new or worse than in this earlier --json",
   },
   junit: { kind: "text", flag: "--junit <file>", help: "write the verdicts as JUnit's XML" },
-  report: { kind: "text", flag: "--report <file>", help: "write an HTML page with tables and plots" },
-  results: { kind: "text", flag: "--results <file>", help: "judge what a kit wrote" },
+  failOn: {
+    kind: "texts",
+    flag: "--fail-on <kinds>",
+    help: `which of ${faultKinds.join(",")} fail the run (default: all)`,
+  },
 });
+
+function kitFlag(conflicts: Options): Option {
+  return {
+    kind: "text",
+    flag: "--kit <folder>",
+    help: "run nothing, and write a folder that does the work on another machine's device",
+    heading: "The values:",
+    conflicts: ["device", ...Object.keys(conflicts)],
+    isCommandLineOnly: true,
+  };
+}
+
+const kitOptions = {
+  with: place.with,
+  ...choosing,
+  on: { kind: deviceKinds, isRequired: true },
+  kit: { kind: "text", isRequired: true },
+} satisfies Options;
 
 const { jobs, verbose, incremental, timeLimit, memoryLimit, outputDir, verify } = running;
 const calling = { ...planning, jobs, verbose, incremental, timeLimit, ...place };
@@ -325,24 +379,26 @@ export const commandOptions = {
   test: planned({
     watch: editLoop.watch,
     ...calling,
+    verbose: { ...verbose, help: "list every signature, and show each command" },
+    ...choosing,
     ...inputs,
+    ...allowances,
+    ...comparing,
     ...verdicts,
-    kit: {
-      kind: "text",
-      flag: "--kit <folder>",
-      help: "run nothing, and write a folder that runs the tests on another machine's device",
-      heading: "The values:",
-      conflicts: ["device", ...Object.keys(verdicts)],
-      isCommandLineOnly: true,
-    },
+    ...reporting,
+    kit: kitFlag({ ...comparing, ...verdicts, ...reporting, arithmetic: allowances.arithmetic }),
   }),
-  kit: planned({
-    ...inputs,
-    subnormals: place.subnormals,
-    on: { kind: deviceKinds, isRequired: true },
-    kit: { kind: "text", isRequired: true },
+  kit: planned({ ...kitOptions, ...inputs, subnormals: allowances.subnormals }),
+  run: planned({ ...calling, ...allowances }),
+  bench: planned({
+    watch: editLoop.watch,
+    ...calling,
+    ...choosing,
+    ...comparing,
+    ...reporting,
+    kit: kitFlag(reporting),
   }),
-  run: planned(calling),
+  benchKit: planned({ ...kitOptions, ...comparing }),
   inspect: {
     options: {
       filter: {

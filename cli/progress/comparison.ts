@@ -1,5 +1,5 @@
 // The differences between two libraries, as text for people.
-import { rollups } from "d3-array";
+import { max, rollups } from "d3-array";
 import type { AffectedExport, Change, Comparison, SizeChange, SymbolDifference } from "../index.ts";
 
 const shownPerGroup = 10;
@@ -40,6 +40,8 @@ function section<T>(title: string, items: readonly T[], linesOf: (item: T) => st
   return ["", `${title}:`, ...items.slice(0, shownPerGroup).flatMap(linesOf), ...rest];
 }
 
+const stemOf = (family: string): string => family.replace(/^((?:__clc_)?(?:convert_|vloada?|vstorea?)).+/, "$1*");
+
 const nameOf = ({ signature, member }: SymbolDifference): string => signature + (member ? ` in ${member}` : "");
 
 function sizeText(size: SizeChange | undefined): string {
@@ -49,17 +51,30 @@ function sizeText(size: SizeChange | undefined): string {
   return ` (${before} -> ${after} instructions, ${after > before ? "+" : ""}${after - before})`;
 }
 
+const growthOf = ({ size }: { size?: SizeChange }): number => (size ? Math.abs(size.after - size.before) : 0);
+
+/** One edit may change thousands of conversions alike, so each stem of a name has its turn before any has a second. */
+function mostChangedFirst(symbols: readonly SymbolDifference[]): SymbolDifference[] {
+  const ranked = symbols.toSorted((a, b) => growthOf(b) - growthOf(a));
+  const turns = grouped(ranked, ({ signature }) => [stemOf(signature.replace(/\(.*/, ""))]).flatMap(([, alike]) =>
+    alike.map((symbol, turn) => ({ symbol, turn })),
+  );
+  return turns.sort((a, b) => a.turn - b.turn).map(({ symbol }) => symbol);
+}
+
 /** Every family is named, and the first few have a line for their plainest overload. */
 function affectedLines(affected: readonly AffectedExport[]): string[] {
   if (affected.length === 0) return [];
   const families = grouped(affected, ({ signature }) => [signature.replace(/\(.*/, "")]);
+  const isOneOfMany = (family: string): number => Number(stemOf(family) !== family);
+  families.sort(([a, ofA], [b, ofB]) => isOneOfMany(a) - isOneOfMany(b) || max(ofB, growthOf)! - max(ofA, growthOf)!);
   const lines = families.slice(0, shownPerGroup).map(([, overloads]) => {
     const { signature, size, through } = overloads.toSorted((a, b) => a.name.length - b.name.length)[0]!;
     const others = overloads.length > 1 ? `; also ${overloads.length - 1} more of its overloads` : "";
     const more = through.length > 2 ? ` and ${through.length - 2} more` : "";
     return `  ${signature}${sizeText(size)}, through ${through.slice(0, 2).join(", ")}${more}${others}`;
   });
-  const rest = families.slice(shownPerGroup).map(([family]) => family.replace(/^(convert_|vloada?|vstorea?).+/, "$1*"));
+  const rest = families.slice(shownPerGroup).map(([family]) => stemOf(family));
   const names = rest.length > 0 ? `and ${[...new Set(rest)].join(", ")}`.match(/.{1,110}(?= |$)|\S+/g)! : [];
   return [
     "",
@@ -81,7 +96,7 @@ function ownWords({ before, after }: Change): Change {
 
 function detailsOf(kind: string, symbols: readonly SymbolDifference[]): string[] {
   if (!kind.endsWith("attributes")) {
-    return section(kind, symbols, (symbol) => {
+    return section(kind, mostChangedFirst(symbols), (symbol) => {
       const { body, declaration, size } = symbol;
       if (kind.endsWith("body"))
         return [

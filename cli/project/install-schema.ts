@@ -86,6 +86,10 @@ export const layoutSchema = z.strictObject({
     .array(needSchema)
     .optional()
     .describe("What the consumer needs of each library; most keys are those of `checks`"),
+  takes: z
+    .enum(["listed", "standard"])
+    .optional()
+    .describe("For --for: the consumer takes only the exports that its needs list, or any builtin of the standard"),
   headers: place.optional().describe("The folder that takes the project's headers"),
   pkgConfig: pkgConfig.optional(),
   texts: z.array(text).optional(),

@@ -10,7 +10,7 @@ import { InputError } from "../support/errors.ts";
 
 export const longestLink = 1024;
 const longestPath = 2048;
-const buildMarks = ["CMakeCache.txt", "clcforge-manifest.json"];
+const buildMarks = ["CMakeCache.txt", "CMakeFiles", "clcforge-manifest.json"];
 
 /** What builds write, by real paths. */
 export interface Written {

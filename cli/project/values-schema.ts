@@ -11,9 +11,11 @@ const type = z
     "expected a type such as float, int4 or float*",
   );
 
+const floatType = z.enum(["half", "float", "double"]);
+
 const result = z
   .strictObject({
-    reference: expression("The right value, as an expression of the arguments x, y and z"),
+    reference: expression("The right value, as an expression of the arguments x, y, z and w"),
     alternative: expression("Another value that is as good"),
     defined: expression("Where this is false, any result will do"),
     exact: expression(
@@ -24,6 +26,12 @@ const result = z
       .union([byType, z.enum(["any", "unspecified"])])
       .describe("The error bound, or those of half, float and double. By default 0: correctly rounded"),
     ulpPerLane: byType.describe("Added to ulp for each lane of x"),
+    ifFused: z
+      .strictObject({ ulp: byType, ulpPerLane: byType })
+      .partial()
+      .describe("Tighter bounds, for devices whose mad is fused"),
+    bounded: expression("Where this is false, the bound does not apply, and only special values are judged"),
+    unbounded: z.array(floatType).describe("The types for which nothing is judged"),
     signedZero: z.boolean().describe("false if a zero may have either sign"),
     modulus: z
       .int()
@@ -36,13 +44,34 @@ const result = z
 export const ruleSchema = result
   .extend({
     like: z.string().min(1).describe("A builtin whose keys stand in for those left out"),
-    takes: z.array(type).min(1).max(3).describe("The parameters of a function whose name is not mangled"),
-    returns: z.string().min(1).describe("A type, or the argument that has it: x, the default, y or z"),
+    takes: z.array(type).min(1).max(4).describe("The parameters of a function whose name is not mangled"),
+    returns: z.string().min(1).describe("A type, or the argument that has it: x, the default, y, z or w"),
     for: z.enum(["floats", "integers", "numbers", "bits"]).describe("What x may be; bits takes any value as unsigned"),
     stores: result.describe("What is right for the result that goes through a pointer"),
-    flushes: z.boolean().describe("Whether float subnormals may be flushed even under --subnormals keep"),
+    flushes: z.boolean().describe("Whether subnormals may be flushed even under --subnormals keep"),
+    usual: z
+      .array(z.tuple([z.number(), z.number()]))
+      .max(4)
+      .describe("The ranges of the arguments on which `bench` times it"),
   })
   .partial();
+
+export const arithmeticSchema = z
+  .strictObject({
+    unfused: z.array(floatType).describe("The types whose mad may round twice"),
+    flush: z
+      .array(floatType.exclude(["double"]))
+      .refine(
+        (types) => types.length === 0 || types.includes("float"),
+        "a device that flushes halves flushes floats too",
+      )
+      .describe("The types whose subnormals each operation may flush"),
+    approximate: z.array(z.literal("float")).describe("The types whose division and square root may be inexact"),
+    onlyWhereMarked: z.boolean().describe("Those are inexact only where the code has flags or metadata that allow it"),
+    saturates: z.boolean().describe("A conversion to an integer saturates where LLVM leaves it undefined"),
+  })
+  .partial()
+  .describe("What the target's devices may do, in place of what is known of its triple");
 
 export const valuesSchema = z
   .strictObject({
@@ -50,11 +79,9 @@ export const valuesSchema = z
       .record(z.string(), ruleSchema.nullable())
       .describe("By family, or by the name of an unmangled function"),
     names: z
-      .record(
-        z.string().regex(/^\w*\*\w*$/, "expected a name with one * for the family"),
-        z.enum(["half", "float", "double"]).nullable(),
-      )
+      .record(z.string().regex(/^\w*\*\w*$/, "expected a name with one * for the family"), floatType.nullable())
       .describe("Unmangled names that spell out a family, each with the type of those functions: T in `takes`"),
+    arithmetic: arithmeticSchema,
     constants: z.record(z.string(), z.int()).describe("Values for the integer variables that the library imports"),
   })
   .partial()

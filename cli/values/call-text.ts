@@ -1,9 +1,9 @@
 // Reads and writes a call with constant arguments, such as `pown((float2)(1.5f, NAN), (int2)(3))`.
 import { closest } from "fastest-levenshtein";
-import { InputError } from "../support/errors.ts";
-import { floatValue, integerValue, literalText, nearestBits, ratioOf } from "./numbers.ts";
-import type { Signature } from "./rules/signature.ts";
 import { formatOf, scalarName, type ScalarType, typeName, typeNamed, type ValueType } from "../opencl/types.ts";
+import { InputError } from "../support/errors.ts";
+import { floatValue, integerValue, literalText, nearestBits, nearestToNumber, ratioOf } from "./numbers.ts";
+import type { Signature } from "./rules/signature.ts";
 
 interface Value {
   readonly type: ValueType;
@@ -19,12 +19,7 @@ export interface WrittenCall {
 const scalar = (name: string, bits: bigint): Value => ({ type: typeNamed(name)!, lanes: [bits] });
 
 function floatBits(type: ScalarType, value: number, isNegative: boolean): bigint {
-  if (Number.isFinite(value)) {
-    let scale = 0;
-    let whole = Math.abs(value);
-    for (; !Number.isInteger(whole); scale++) whole *= 2;
-    return nearestBits(type, isNegative, BigInt(whole), 1n << BigInt(scale));
-  }
+  if (Number.isFinite(value)) return nearestToNumber(type, value);
   const infinity = nearestBits(type, isNegative, 1n << 2000n, 1n);
   return Number.isNaN(value) ? infinity | (1n << BigInt(formatOf(type).fraction - 1)) : infinity;
 }
@@ -142,11 +137,13 @@ export function readCall(text: string): WrittenCall {
 export function overloadsFor(call: WrittenCall, signatures: readonly Signature[]): Signature[] {
   const fits = (signature: Signature): boolean =>
     signature.arguments.length === call.arguments.length &&
-    signature.arguments.every(({ type, role }, index) => {
+    signature.arguments.every(({ type, limit }, index) => {
       const given = call.arguments[index]!.type;
-      return role === "offset" ? given.kind !== "floating" && given.lanes === 1 : typeName(given) === typeName(type);
+      return limit ? given.kind !== "floating" && given.lanes === 1 : typeName(given) === typeName(type);
     });
-  return signatures.filter((signature) => signature.family === call.family && fits(signature));
+  return signatures.filter(
+    (signature) => [signature.family, signature.rule.spells].includes(call.family) && fits(signature),
+  );
 }
 
 export function noOverload(call: WrittenCall, signatures: readonly Signature[]): InputError {
@@ -154,7 +151,7 @@ export function noOverload(call: WrittenCall, signatures: readonly Signature[]):
   if (own.length === 0) {
     const families = [...new Set(signatures.map(({ family }) => family))];
     const advice = families.length > 0 ? `, did you mean '${closest(call.family, families)}'?` : ", nor any other";
-    return new InputError(`there is no pure builtin '${call.family}' to run${advice}`);
+    return new InputError(`there is no builtin '${call.family}' to run${advice}`);
   }
   const given = `${call.family}(${call.arguments.map(({ type }) => typeName(type)).join(", ")})`;
   const known = new Set(
@@ -166,8 +163,8 @@ export function noOverload(call: WrittenCall, signatures: readonly Signature[]):
 }
 
 export function callText(signature: Signature, values: readonly (readonly bigint[])[]): string {
-  const texts = signature.arguments.map(({ type, role }, index) =>
-    role === "offset" ? String(values[index]![0]) : literalText(type, values[index]!),
+  const texts = signature.arguments.map(({ type, limit }, index) =>
+    limit ? String(values[index]![0]) : literalText(type, values[index]!),
   );
   return `${signature.family}(${texts.join(", ")})`;
 }

@@ -1,69 +1,30 @@
 // A job is one signature with its inputs and what is right for it. harness/job.c reads the text that this writes.
 import { formatOf, type ScalarType, sizeOf, type ValueType } from "../opencl/types.ts";
 import { InputError } from "../support/errors.ts";
+import { hasTrait, type TraitSet } from "./arithmetic.ts";
+import { boundOf } from "./rules/bounds.ts";
 import { type Context, Nodes, nodeText } from "./rules/expression.ts";
-import { type Operand, type Result, type Signature, valuesOf } from "./rules/signature.ts";
-import type { ByType } from "./rules/table.ts";
+import type { Operand, Result } from "./rules/operands.ts";
+import { leadingType, type Signature, valuesOf } from "./rules/signature.ts";
+import type { Inputs } from "./sampling.ts";
 
-export type Subnormals = "flush" | "keep";
-
-export interface Sampling {
-  /** For a scalar signature that approximates. Others get a share of it. */
-  readonly samples: number;
-  readonly seed: number;
-  readonly exhaustive: boolean;
-}
-
-export type Inputs =
-  | { readonly kind: "sampled"; readonly edges: number; readonly samples: number; readonly seed: number }
-  | { readonly kind: "exhaustive"; readonly bits: number }
-  /** One call: the bits of each lane of each argument. */
-  | { readonly kind: "given"; readonly arguments: readonly (readonly bigint[])[] };
+/** Whether subnormals may be flushed. Under `device` they may, unless the device claims to keep them. */
+export type Subnormals = "flush" | "keep" | "device";
 
 export interface Job {
   readonly signature: Signature;
   readonly inputs: Inputs;
   readonly subnormals: Subnormals;
+  /** The widths of the types whose subnormals the device has claimed to keep, added up. */
+  readonly keptByDevice?: number;
+  /** The arithmetics to try, each as its traits. */
+  readonly arithmetics: readonly TraitSet[];
 }
 
 /** A stretch of a job's calls. */
 export interface Part {
   readonly index: number;
   readonly count: number;
-}
-
-export const defaultSampling: Sampling = { samples: 2 ** 18, seed: 1, exhaustive: false };
-
-/** A load or a store is tried with offsets below this. */
-export const offsetLimit = 3;
-
-export function inputsFor(signature: Signature, { samples, seed, exhaustive }: Sampling): Inputs {
-  const values = valuesOf(signature).map(({ type }) => type);
-  const bits = values.reduce((sum, type) => sum + type.bits * type.lanes, 0);
-  const isScalar = values.every(({ lanes }) => lanes === 1);
-  const isIntricate = signature.rule.thorough === true || boundOf(signature, signature.results[0]!) > 0;
-  if (bits <= (exhaustive ? 32 : isScalar ? 16 : 0)) return { kind: "exhaustive", bits };
-  const share = isIntricate ? (isScalar ? 1 : 16) : isScalar ? 32 : 128;
-  return {
-    kind: "sampled",
-    edges: isIntricate && isScalar ? 2 ** 16 : isIntricate || isScalar ? 10_000 : 2 ** 11,
-    samples: Math.ceil(samples / share),
-    seed,
-  };
-}
-
-/** Roughly how many values the job judges. */
-export function workOf({ inputs }: Job): number {
-  return inputs.kind === "sampled" ? inputs.edges + inputs.samples : inputs.kind === "given" ? 1 : 2 ** inputs.bits;
-}
-
-/** In ulp, or 1 for a tolerance. Zero means correctly rounded, and a negative number that nothing is judged. */
-export function boundOf(signature: Signature, { rule, type }: Result): number {
-  const { ulp = 0, ulpPerLane = 0 } = rule;
-  const own = (amount: ByType): number =>
-    typeof amount === "number" ? amount : amount[Math.max(0, Math.log2(type.bits) - 4)]!;
-  if (typeof ulp === "string") return ulp === "any" ? Infinity : -1;
-  return rule.tolerance ? 1 : own(ulp) + own(ulpPerLane) * valuesOf(signature)[0]!.type.lanes;
 }
 
 /** The names that a rule's expressions may use. `eps`, `normal` and `tiny` belong to the narrower of the result and x. */
@@ -84,6 +45,7 @@ function constantsOf(type: ScalarType, x: ScalarType): Record<string, string> {
     eps: `0x1p-${fraction}`,
     normal: `0x1p${1 - maxExponent}`,
     tiny: `0x1p${1 - maxExponent - fraction}`,
+    isOfIntegers: type.kind === "floating" ? "0" : "1",
     fromFloatToInteger: x.kind === "floating" && type.kind !== "floating" ? "1" : "0",
   };
 }
@@ -92,65 +54,59 @@ const kinds = ["signed", "unsigned", "floating"];
 const roundings = ["rte", "rtz", "rtp", "rtn"];
 const roundingFunctions = { rte: "rint", rtz: "trunc", rtp: "ceil", rtn: "floor" };
 const [screenByDouble, screenByLongDouble, screenByMpfr] = [0, 1, 2];
-/** A call has a slot for each of at most three parameters, and this one for the value that it returns. */
-export const returnedSlot = 3;
 /** Enough for the cancellation in any reference; each step is rounded to odd. */
 const judgePrecision = 320;
 
-/** Where the calls of a batch have one argument or result: an `Operand` of harness/operand.h, and its slot. */
+/** Where the calls of a batch have one argument or result: an `Operand` of harness/operand.h. */
 export interface OperandLayout {
   readonly type: ValueType;
   /** The bytes from one call's slot to the next. */
   readonly stride: number;
   /** The bytes from a slot's start to the value. */
   readonly skew: number;
-  /** For an offset, the number that it stays below. Otherwise 0. */
+  /** For an offset or a count, the number that it stays below. Otherwise 0. */
   readonly limit: number;
-  /** The parameter that it is, or `returnedSlot`. */
-  readonly position: number;
+  /** The bytes that the builtin may touch through a pointer. It is 0 for an operand that no pointer leads to. */
+  readonly extent: number;
 }
 
-/** A value in memory is aligned no better than it must be, and lies between bytes that a store must leave alone. */
-export function layoutOf({ type, role, position = returnedSlot }: Operand, { memory }: Signature): OperandLayout {
-  const skew = role === "memory" ? memory!.alignment : 0;
-  const stride = role === "memory" ? memory!.step + 2 * skew : sizeOf(type);
-  return { type, stride, skew, limit: role === "offset" ? offsetLimit : 0, position };
+/** A value in memory is aligned no better than it must be, and lies between bytes that the builtin must leave alone. */
+export function layoutOf(operand: Operand, { memory, results }: Signature): OperandLayout {
+  const { type, role, limit = 0 } = operand;
+  const size = sizeOf(type);
+  if (role === "stored") return { type, stride: 3 * size, skew: size, limit, extent: size };
+  if (role !== "memory") return { type, stride: size, skew: 0, limit, extent: 0 };
+  const { step, alignment } = memory!;
+  const skew = alignment * (alignment > type.bits / 8 ? 1 : 3);
+  const extent = results.some((result) => result === operand) ? (type.lanes * type.bits) / 8 : step;
+  return { type, stride: step + 2 * skew, skew, limit, extent };
 }
 
 export const kindNumber = ({ kind }: ScalarType): number => kinds.indexOf(kind);
 
-function layoutWords({ type, stride, skew, limit, position }: OperandLayout): number[] {
-  return [kindNumber(type), type.bits, type.lanes, stride, skew, limit, position];
+function layoutWords({ type, stride, skew, limit, extent }: OperandLayout): number[] {
+  return [kindNumber(type), type.bits, type.lanes, stride, skew, limit, extent];
 }
 
 /** What one result is held to: a `Check` of harness/job.h. */
 export interface Check {
   readonly layout: OperandLayout;
-  readonly isGuarded: boolean;
-  /** These five are numbers of nodes, or 0 for none. */
-  readonly reference: number;
-  readonly alternative: number;
-  readonly defined: number;
-  readonly prescribed: number;
-  readonly tolerance: number;
+  /** The numbers of nodes, or 0 for none. They stand in the order in which harness/job.c reads them, under its names. */
+  readonly nodes: Readonly<
+    Record<"reference" | "alternative" | "if_flushing" | "defined" | "prescribed" | "tolerance" | "bounded", number>
+  >;
   readonly bound: number;
+  readonly boundIfUnfused: number;
   readonly rounding: number;
   readonly hasSignedZero: boolean;
+  readonly isQuiet: boolean;
   readonly modulus: number;
 }
 
 function checkWords(check: Check): number[] {
-  const { layout, isGuarded, reference, alternative, defined, prescribed, tolerance, bound, rounding } = check;
-  const nodes = [reference, alternative, defined, prescribed, tolerance];
-  return [
-    ...layoutWords(layout),
-    Number(isGuarded),
-    ...nodes,
-    bound,
-    rounding,
-    Number(check.hasSignedZero),
-    check.modulus,
-  ];
+  const { layout, nodes, bound, boundIfUnfused, rounding, hasSignedZero, isQuiet, modulus } = check;
+  const rest = [bound, boundIfUnfused, rounding, Number(hasSignedZero), Number(isQuiet), modulus];
+  return [...layoutWords(layout), ...Object.values(nodes), ...rest];
 }
 
 function screenFor(signature: Signature): number {
@@ -163,10 +119,10 @@ function screenFor(signature: Signature): number {
   return widest === 64 ? screenByLongDouble : screenByDouble;
 }
 
-export function checkOf({ signature, subnormals }: Job, result: Result, nodes: Nodes): Check {
+export function checkOf({ signature, arithmetics }: Job, result: Result, nodes: Nodes): Check {
   const { rule, type } = result;
   const values = valuesOf(signature);
-  const x = values[0]!.type;
+  const x = leadingType(signature);
   const isFloating = type.kind === "floating";
   const context: Context = {
     arguments: values.map((value) => signature.arguments.indexOf(value)),
@@ -174,34 +130,57 @@ export function checkOf({ signature, subnormals }: Job, result: Result, nodes: N
     lanes: x.lanes,
     rounded: isFloating || x.kind !== "floating" ? undefined : roundingFunctions[signature.rounding ?? "rtz"],
   };
-  const { ifFlushing, reference } = rule;
-  const alternative =
-    ifFlushing && subnormals === "flush" && type.bits === 32
-      ? `isnan(${ifFlushing}) ? (${reference}) : (${ifFlushing})`
-      : rule.alternative;
-  if (reference === undefined) throw new InputError("a result has no 'reference'");
+  if (rule.reference === undefined) throw new InputError("a result has no 'reference'");
+  const mayFuse = arithmetics.some((traits) => !hasTrait(traits, "unfused"));
   return {
     layout: layoutOf(result, signature),
-    isGuarded: result.role === "memory",
-    reference: nodes.add(reference, context),
-    alternative: nodes.add(alternative, context),
-    defined: nodes.add(rule.defined, context),
-    prescribed: nodes.add(rule.exact, context),
-    tolerance: nodes.add(rule.tolerance, context),
-    bound: boundOf(signature, result),
+    nodes: {
+      reference: nodes.add(rule.reference, context),
+      alternative: nodes.add(rule.alternative, context),
+      if_flushing: nodes.add(rule.ifFlushing, context),
+      defined: nodes.add(rule.defined, context),
+      prescribed: nodes.add(rule.exact, context),
+      tolerance: nodes.add(rule.tolerance, context),
+      bounded: nodes.add(rule.bounded, context),
+    },
+    bound: boundOf(signature, result, mayFuse),
+    boundIfUnfused: boundOf(signature, result),
     rounding: roundings.indexOf((isFloating && signature.rounding) || "rte"),
     hasSignedZero: rule.signedZero ?? rule.tolerance === undefined,
+    isQuiet: rule.quiet ?? false,
     modulus: rule.modulus ?? 0,
   };
 }
 
-export function mayFlush({ signature, subnormals }: Job): boolean {
-  return subnormals === "flush" || signature.rule.flushes === true;
+const [halfWidth, floatWidth] = [16, 32];
+
+/** The widths of the types whose subnormals may be flushed, added up. Halves in memory must always keep theirs. */
+export function flushableWidths({ signature, subnormals, keptByDevice = 0 }: Job): number {
+  if (signature.rule.flushes) return halfWidth + floatWidth;
+  const allowed = subnormals === "keep" ? 0 : floatWidth + (signature.memory ? 0 : halfWidth);
+  return subnormals === "device" ? allowed & ~keptByDevice : allowed;
+}
+
+function inputWords({ signature, inputs }: Job, nodes: Nodes, part: Part): (number | bigint)[] {
+  const operands = signature.arguments.flatMap((operand, index) => {
+    const range = inputs.kind === "given" ? undefined : inputs.ranges?.[index];
+    return [...layoutWords(layoutOf(operand, signature)), ...(range ? [1, range.low, range.high] : [0])];
+  });
+  return [
+    signature.arguments.length,
+    ...operands,
+    inputs.kind === "exhaustive" ? 2 : Number(nodes.readsOtherLanes),
+    ...(inputs.kind === "sampled" ? [inputs.seed, inputs.edges, inputs.samples, inputs.dense] : [0, 1, 0, 0]),
+    part.index,
+    part.count,
+    ...(inputs.kind === "given" ? [1, ...inputs.arguments.flat()] : [0]),
+  ];
 }
 
 /** `entry` is the name under which the place has the signature. Throws if a description's rule is faulty. */
 export function jobText(job: Job, entry: string, part: Part = { index: 0, count: 1 }): string {
-  const { signature, inputs } = job;
+  const { signature, subnormals, arithmetics } = job;
+  const { rule } = signature;
   const nodes = new Nodes();
   let checks;
   try {
@@ -209,24 +188,20 @@ export function jobText(job: Job, entry: string, part: Part = { index: 0, count:
   } catch (error) {
     throw error instanceof InputError ? new InputError(`values: ${signature.text}: ${error.message}`) : error;
   }
-  const mode = inputs.kind === "exhaustive" ? 2 : Number(nodes.readsOtherLanes);
   const words = [
-    ...[
-      entry,
-      signature.arguments.length,
-      ...signature.arguments.flatMap((each) => layoutWords(layoutOf(each, signature))),
-    ],
-    ...[mode, ...(inputs.kind === "sampled" ? [inputs.seed, inputs.edges, inputs.samples] : [0, 1, 0])],
-    ...[part.index, part.count, ...(inputs.kind === "given" ? [1, ...inputs.arguments.flat()] : [0])],
-    ...[Number(signature.rule.for === "bits"), Number(mayFlush(job))],
-    ...[
-      screenFor(signature),
-      judgePrecision,
-      nodes.all.length,
-      ...nodes.all.map(nodeText),
-      signature.results.length,
-      ...checks,
-    ],
+    entry,
+    ...inputWords(job, nodes, part),
+    Number(rule.for === "bits"),
+    flushableWidths(job),
+    Number(subnormals === "device" && !rule.flushes),
+    Number(rule.flushKeepsSign === true),
+    arithmetics.reduce((mask, traits) => mask | (1 << traits), 0),
+    rule.precision ? screenByMpfr : screenFor(signature),
+    rule.precision ?? judgePrecision,
+    nodes.all.length,
+    ...nodes.all.map(nodeText),
+    signature.results.length,
+    ...checks,
   ];
   return `${words.join(" ")}\n`;
 }

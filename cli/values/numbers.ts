@@ -44,6 +44,14 @@ export function ratioOf(text: string): [bigint, bigint] | undefined {
   return exponent < 0 ? [digits, scale] : [digits * scale, 1n];
 }
 
+/** The nearest value of the type to a finite number. */
+export function nearestToNumber(type: ScalarType, value: number): bigint {
+  let scale = 0;
+  let whole = Math.abs(value);
+  for (; !Number.isInteger(whole); scale++) whole *= 2;
+  return nearestBits(type, value < 0 || Object.is(value, -0), BigInt(whole), 1n << BigInt(scale));
+}
+
 export const integerValue = ({ kind, bits: width }: ScalarType, bits: bigint): bigint =>
   kind === "signed" ? BigInt.asIntN(width, bits) : bits;
 

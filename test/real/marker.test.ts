@@ -11,20 +11,15 @@ const cells = [
   [17, 19, "!clspv_libclc_builtin"],
   [19, 16, '"llvm.assume"="clspv_libclc_builtin"'],
 ];
-const sample = [
-  [16, 19, "!clspv_libclc_builtin"],
-  [19, 16, '"llvm.assume"="clspv_libclc_builtin"'],
-];
 
-test.each(process.env.CLCFORGE_FULL_MATRIX ? cells : sample)(
+test.each(process.env.CLCFORGE_FULL_MATRIX ? cells : cells.slice(1))(
   "libclc %i on clang %i has every builtin marked, as %s",
   async (release, major, spelling) => {
     const { out } = await built([tree(`libclc-${release}`), "--llvm", llvm(major), "-t", "clspv", ...realCache()]);
     const builtins = (await definitions(join(out, "clspv--.bc"), llvm(major))).filter(
       ({ name }) => !/__clc_/.test(name),
     );
-    // libclc 16 has no conversions for clspv.
-    expect(builtins.length).toBeGreaterThan(release === 16 ? 600 : 5000);
+    expect(builtins.length).toBeGreaterThan(5000);
     expectPolicy(builtins, "clspv");
     expect(builtins[0].line + builtins[0].attributes).toContain(spelling);
   },

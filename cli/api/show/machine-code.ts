@@ -39,7 +39,8 @@ export async function machineCode(
       return readFile(join(cwd, "result"), "utf8");
     };
     await writeFile(join(cwd, "library.bc"), module.bytes);
-    const ir = await run("llvm-extract", ["-S", `--func=${name}`, "library.bc"]);
+    // NVIDIA's back end must see the string that __nvvm_reflect is asked.
+    const ir = await run("llvm-extract", ["-S", "--keep-const-init", `--func=${name}`, "library.bc"]);
     // The processor that the function names for itself, and its features, would beat -mcpu.
     await writeFile(
       join(cwd, "function.ll"),

@@ -1,22 +1,24 @@
 // Writes a folder that runs a library's tests on a machine that has only a device's driver.
 import { InputError } from "../../support/errors.ts";
-import { checkKitFolder, writeKit } from "../../values/device/kit.ts";
+import { checkKitFolder } from "../../values/device/kit-folder.ts";
+import { writeKit } from "../../values/device/kit.ts";
 import { refusalOf, routes } from "../../values/device/routes.ts";
+import { arithmeticsOf, jobsFor } from "../../values/settings.ts";
 import { validOptions } from "../option-schemas.ts";
+import { withCandidates } from "./candidates.ts";
+import { withLibrary } from "./open-library.ts";
 import {
   buildingOnlyChosen,
-  chosenOf,
-  jobsFor,
+  type ComparingOptions,
   refuseIdlePatterns,
   settingsOf,
   type TestOptions,
-} from "./test-values.ts";
-import { suited } from "./value-places.ts";
-import { withCandidates, withLibrary } from "./value-subjects.ts";
+} from "./options.ts";
+import { onlyOne, suited } from "./value-places.ts";
 
 export interface KitOptions extends Omit<
   TestOptions,
-  "on" | "device" | "against" | "baseline" | "results" | "junit" | "report"
+  "on" | "device" | "baseline" | "junit" | "failOn" | "arithmetic" | keyof ComparingOptions
 > {
   readonly on: "cuda" | "opencl" | "mesa";
   /** The folder to write: a new or empty one, or an earlier kit. */
@@ -36,20 +38,23 @@ export async function kit(given: KitOptions): Promise<KitResult> {
   const options = await validOptions("kit", given);
   const { kit: folder } = options;
   const route = routes[options.on];
-  const settings = settingsOf(options);
+  const settings = settingsOf(options, route);
   checkKitFolder(folder);
   return withCandidates(buildingOnlyChosen(options, route.consumer), async (all) => {
-    const [candidate, other] = await suited({ refusal: (file) => refusalOf(route, file) }, all, options);
-    if (!candidate) throw new InputError(`'${options.source ?? "."}' has no library to test`);
+    const candidate = onlyOne(
+      await suited({ refusal: (file) => refusalOf(route, file) }, all, options),
+      options,
+      "a kit holds",
+    );
     const { name } = candidate;
-    if (other)
-      throw new InputError(
-        `a kit holds one library, and both '${name}' and '${other.name}' would do; choose with -t, or name a built file`,
-      );
     return withLibrary(candidate, route.consumer, options, async ({ bench, subject, functions }) => {
       refuseIdlePatterns(settings.filter, [functions]);
-      const jobs = jobsFor(chosenOf(functions, settings.filter).signatures, settings);
-      if (jobs.length === 0) throw new InputError(`'${name}' has no pure builtin that has a reference`);
+      const jobs = jobsFor(
+        functions.chosen(settings.filter).signatures,
+        settings,
+        arithmeticsOf(settings, route, subject),
+      );
+      if (jobs.length === 0) throw new InputError(`'${name}' has no builtin that has a test`);
       const written = await writeKit(bench, route, subject, jobs, { folder, name, settings });
       return { folder, library: name, ...written, notRun: jobs.length - written.signatures };
     });

@@ -11,7 +11,7 @@ import { routes } from "../../values/device/routes.ts";
 import { hostCompiler } from "../../values/harness.ts";
 import { hostPlace } from "../../values/host/host.ts";
 import type { Place } from "../../values/place.ts";
-import type { Candidate } from "./value-subjects.ts";
+import type { Candidate } from "./candidates.ts";
 
 export interface PlaceOptions {
   /** Where the builtins run. By default on this machine's processor. */
@@ -48,4 +48,18 @@ export async function suited(
   const index = candidates.findIndex(isLeftOut);
   if (index >= 0) throw new InputError(`cannot test '${candidates[index]!.name}': ${refusals[index]}`);
   return kept;
+}
+
+/** `need` begins the message that says why there must be one. */
+export function onlyOne(
+  [candidate, other]: readonly Candidate[],
+  { source = "." }: BuildOptions,
+  need: string,
+): Candidate {
+  if (!candidate) throw new InputError(`'${source}' has no library to run`);
+  if (other)
+    throw new InputError(
+      `${need} one library, and both '${candidate.name}' and '${other.name}' would do; choose with -t, or name a built file`,
+    );
+  return candidate;
 }

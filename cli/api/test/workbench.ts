@@ -17,6 +17,7 @@ import type { Store } from "../../store/store.ts";
 import { digestOf } from "../../support/digest.ts";
 import { BuildError } from "../../support/errors.ts";
 import type { Toolchain } from "../../toolchain/toolchain.ts";
+import { driverEnvironment } from "../../values/device/devices.ts";
 import { harnessFolder } from "../../values/harness.ts";
 import { deviceToolName, type Workbench } from "../../values/place.ts";
 
@@ -52,7 +53,9 @@ export async function withWorkbench<T>(settings: BenchSettings, work: (bench: Wo
       // The cache keeps bytes, and no modes.
       for (const { tool, inputs } of actions)
         if (inputs.includes(tool.command[0]!)) chmodSync(staging.place(tool.command[0]!), 0o755);
-      return (actions[0]!.tool.name === deviceToolName ? unlimited : plain).run(actions);
+      if (actions[0]!.tool.name !== deviceToolName) return plain.run(actions);
+      // The device's identity stands for these variables in the key, so that none of them is stored or shown.
+      return Promise.all(actions.map((action) => unlimited.runOne(action, undefined, driverEnvironment())));
     },
   };
   const engine = new Engine({

@@ -106,6 +106,7 @@ export class Scratch {
     const { cmake, ninja, llvmPrefix = "", programs } = this.machine;
     const folder = join(this.folder, `build-${++this.#builds}.d`);
     mkdirSync(folder);
+    const python = prober.onPath("python3");
     const realLlvm = { LLVM_DIR: join(llvmPrefix, "lib/cmake/llvm"), LLVM_CONFIG: join(llvmPrefix, "bin/llvm-config") };
     const variables = {
       CMAKE_BUILD_TYPE: "Release",
@@ -113,6 +114,8 @@ export class Scratch {
       "CMAKE_INSTALL_DATADIR:PATH": installMarks.datadir,
       "CMAKE_INSTALL_INCLUDEDIR:PATH": installMarks.includedir,
       ...(!hasCompilers && { CMAKE_SIZEOF_VOID_P: process.arch.includes("64") ? "8" : "4" }),
+      // Generators run with this Python, whichever one CMake would have preferred.
+      ...(python && { Python3_EXECUTABLE: python }),
       ...chosen,
       ...(hasLlvm ? realLlvm : this.#standInVariables),
       ...(!hasCompilers && standInCompilers(join(this.bin, "clang"))),

@@ -1,22 +1,23 @@
 // The place that is a device of this machine. For each unit: compile it, run it there, and judge what comes back.
 import { digestOf } from "../../support/digest.ts";
 import { deviceToolName, type Place } from "../place.ts";
-import { type Device, driverEnvironment } from "./devices.ts";
+import type { FoundDevice } from "./devices.ts";
 import { judgeUnits, requireLoaded } from "./judging.ts";
 import { type DeviceResults, readResults, type UnitResults } from "./results-file.ts";
 import { refusalOf, routes } from "./routes.ts";
 import { type AnsweredUnit, compileUnits, jobsText, runnableIn } from "./units.ts";
 
-export function devicePlace({ on, number, name }: Device): Place {
+export function devicePlace({ on, number, name, identity }: FoundDevice): Place {
   const route = routes[on];
   return {
     name: on,
     device: name,
     consumer: route.consumer,
+    own: route.own,
     refusal: (file) => refusalOf(route, file),
     async run(bench, subject, jobs) {
       const { runner, units } = await compileUnits(bench, route, subject, jobs);
-      const tool = { name: deviceToolName, command: [runner], fingerprint: digestOf(name) };
+      const tool = { name: deviceToolName, command: [runner], fingerprint: digestOf(name + identity) };
       const addRun = (what: string, folder: string, code: string, list: string, cost: number): string => {
         const files = [code, bench.text(`${folder}/jobs`, list), ...(route.consumer ? [subject.original.path] : [])];
         const output = `out/${folder}/results`;
@@ -24,7 +25,6 @@ export function devicePlace({ on, number, name }: Device): Place {
           kind: "check",
           subject: what,
           tool,
-          env: driverEnvironment(route),
           cost,
           args: [output, String(number), on, ...files],
           inputs: [runner, ...files],
@@ -51,8 +51,13 @@ export function devicePlace({ on, number, name }: Device): Place {
         }));
       await bench.make(runs.map(({ output }) => output));
       const results = new Map<AnsweredUnit, UnitResults>();
-      for (const { unit, output } of runs) results.set(unit, (await resultsIn(output)).units.get(0)!);
-      return judgeUnits(bench, units, results, jobs);
+      let keeps = 0;
+      for (const { unit, output } of runs) {
+        const own = await resultsIn(output);
+        results.set(unit, own.units.get(0)!);
+        keeps = own.keeps;
+      }
+      return judgeUnits(bench, units, results, jobs, keeps);
     },
   };
 }

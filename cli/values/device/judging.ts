@@ -2,10 +2,11 @@
 import { digestOf } from "../../support/digest.ts";
 import { BuildError } from "../../support/errors.ts";
 import { addHarness } from "../harness.ts";
+import { outcomeWithoutRun } from "../ir/request.ts";
 import type { Job } from "../job.ts";
 import type { JobOutcome, Workbench } from "../place.ts";
 import { readTallies, type Tally } from "../tally.ts";
-import type { DeviceResults, JobResult, UnitResults } from "./results-file.ts";
+import type { DeviceResults, UnitResults } from "./results-file.ts";
 import { type AnsweredUnit, jobsText, runnableIn } from "./units.ts";
 
 const mishap = /^(! \S+ \S+) (.*)$/m;
@@ -17,19 +18,12 @@ export function requireLoaded({ device, unloadable }: DeviceResults, library: st
   );
 }
 
-/** A kernel that did not link counts as a crash of the first call, so that the judge names a call to repeat it with. */
-function recordsOf({ kind, text }: JobResult): string {
-  return kind === "unlinked" ? "! 0 0\n= 0 0\n" : text.replace(mishap, "$1");
-}
-
-function outcomeOf(tally: Tally, { kind, text }: JobResult, delegatedTo?: readonly string[]): JobOutcome {
-  if (kind === "unlinked")
-    return { tally: { ...tally, faults: tally.faults.map((fault) => ({ ...fault, kind: "link", cause: text })) } };
-  if (tally.unconfirmed > 0 && tally.faults.length === 0)
+function outcomeOf(tally: Tally, records: string, delegatedTo?: readonly string[]): JobOutcome {
+  if (tally.wrong > 0 && tally.faults.length === 0)
     return {
       notRun: "the screen found too many values wrong to send them all, and MPFR found those that it sent right",
     };
-  const cause = mishap.exec(text)?.[2] || undefined;
+  const cause = mishap.exec(records)?.[2] || undefined;
   return { tally: { ...tally, faults: tally.faults.map((fault) => ({ ...fault, cause })) }, delegatedTo };
 }
 
@@ -39,26 +33,33 @@ export async function judgeUnits(
   units: readonly AnsweredUnit[],
   results: ReadonlyMap<AnsweredUnit, UnitResults>,
   jobs: readonly Job[],
+  keptByDevice: number,
 ): Promise<JobOutcome[]> {
   const program = await addHarness(bench);
   const tool = { name: "harness", command: [program], fingerprint: digestOf("judge") };
   const outcomes = new Map<Job, JobOutcome>();
   for (const unit of units)
-    unit.answers.forEach(({ notRun }, position) =>
-      outcomes.set(unit.jobs[position]!, {
-        notRun: notRun ?? `the driver refuses it (${results.get(unit)!.refusal?.trim()})`,
-      }),
+    unit.answers.forEach((answer, position) =>
+      outcomes.set(
+        unit.jobs[position]!,
+        outcomeWithoutRun(answer) ?? { notRun: `the driver refuses it (${results.get(unit)!.refusal?.trim()})` },
+      ),
     );
   const judgements = [...results].flatMap(([unit, { jobs: byIndex }]) => {
     const done = runnableIn(unit).flatMap((position, index) => {
       const result = byIndex.get(index);
       if (result?.kind === "unsupported") outcomes.set(unit.jobs[position]!, { notRun: result.text });
-      return result && result.kind !== "unsupported" ? { position, result } : [];
+      if (result?.kind === "unlinked")
+        outcomes.set(unit.jobs[position]!, { unfit: { kind: "link", cause: result.text } });
+      return result?.kind === "job" ? { position, records: result.text } : [];
     });
     if (done.length === 0) return [];
     const positions = done.map(({ position }) => position);
-    const list = bench.text(`${unit.folder}/judged`, jobsText(unit, positions));
-    const text = done.map(({ result }) => recordsOf(result)).join("");
+    const list = bench.text(
+      `${unit.folder}/judged`,
+      jobsText({ ...unit, jobs: unit.jobs.map((job) => ({ ...job, keptByDevice })) }, positions),
+    );
+    const text = done.map(({ records }) => records.replace(mishap, "$1")).join("");
     const inputs = [list, bench.text(`${unit.folder}/records`, text)];
     const stdout = `out/${unit.folder}/tallies`;
     bench.add({
@@ -76,8 +77,8 @@ export async function judgeUnits(
   await bench.make(judgements.map(({ stdout }) => stdout));
   for (const { unit, done, stdout } of judgements)
     readTallies((await bench.read(stdout)).toString()).forEach((tally, index) => {
-      const { position, result } = done[index]!;
-      outcomes.set(unit.jobs[position]!, outcomeOf(tally, result, unit.answers[position]!.delegatedTo));
+      const { position, records } = done[index]!;
+      outcomes.set(unit.jobs[position]!, outcomeOf(tally, records, unit.answers[position]!.delegatedTo));
     });
   return jobs.map((job) => outcomes.get(job)!);
 }

@@ -1,68 +1,42 @@
 // Writes, as LLVM's text, the kernels that call builtins on a device. harness/device/calls.c launches them.
-import { returnedSlot } from "../job.ts";
-import type { DeviceCall, Dialect, Slot } from "./request.ts";
+import { type Callee, type Dialect, globalSpace, groupSize, localSpace } from "../ir/dialect.ts";
+import type { Slot } from "../ir/request.ts";
+import { pointerInto, Writer } from "../ir/writer.ts";
+import { firstResultSlot, type Passing, slotCount } from "../rules/operands.ts";
+import type { DeviceCall } from "./request.ts";
 
-/** As in harness/device/swept.h and driver.h. */
-export const groupSize = 64;
-const constantBytes = 16384;
+/** As in harness/device/driver.h and swept.h. */
+const [constantBytes, sweepSlotBytes] = [16384, 64];
 
-const [globalSpace, localSpace] = [1, 3];
+const slotNumbers = Array.from({ length: slotCount }, (_, slot) => slot);
 
-/** How a builtin is called. */
-export interface Callee {
-  readonly name: string;
-  /** The calling convention and the returned type, with their attributes. */
-  readonly lead: string;
-  readonly returns: string;
-  /** `space` is a pointer's. */
-  readonly parameters: readonly { readonly type: string; readonly passed: string; readonly space?: number }[];
-}
+/** What a slot's start is aligned to. */
+const alignmentOf = ({ stride }: Slot): number => stride & -stride;
 
-const pointer = (space: number): string => (space === 0 ? "ptr" : `ptr addrspace(${space})`);
+type Place = readonly [space: number, start: string];
 
-/** A function's text, and what it needs beside it. */
-class Writer {
-  readonly outside: string[] = [];
-  readonly lines: string[] = [];
-  #count = 0;
-
-  /** Adds an instruction, and gives its value. */
-  value(instruction: string): string {
-    this.lines.push(`%t${++this.#count} = ${instruction}`);
-    return `%t${this.#count}`;
-  }
-
-  moved(space: number, base: string, bytes: string | number, type = "i32"): string {
-    return this.value(`getelementptr i8, ${pointer(space)} ${base}, ${type} ${bytes}`);
-  }
-
-  /** In pieces, since not every driver takes a block copy between address spaces. */
-  copy({ stride, alignment }: Slot, [toSpace, to]: [number, string], [fromSpace, from]: [number, string]): void {
-    const size = Math.min(alignment, 4);
-    for (let at = 0; at < stride; at += size) {
-      const piece = this.value(
-        `load i${8 * size}, ${pointer(fromSpace)} ${this.moved(fromSpace, from, at)}, align ${size}`,
-      );
-      this.lines.push(`store i${8 * size} ${piece}, ${pointer(toSpace)} ${this.moved(toSpace, to, at)}, align ${size}`);
-    }
+/** In pieces, since not every driver takes a block copy between address spaces. */
+function copy(writer: Writer, slot: Slot, [toSpace, to]: Place, [fromSpace, from]: Place): void {
+  const size = Math.min(alignmentOf(slot), 4);
+  for (let at = 0; at < slot.stride; at += size) {
+    const piece = writer.value(
+      `load i${8 * size}, ${pointerInto(fromSpace)} ${writer.moved(fromSpace, from, at)}, align ${size}`,
+    );
+    writer.add(`store i${8 * size} ${piece}, ${pointerInto(toSpace)} ${writer.moved(toSpace, to, at)}, align ${size}`);
   }
 }
 
 /** Memory for one thread's copy of a slot. */
-function spareSlot(writer: Writer, name: string, { stride, alignment }: Slot, space: number): string {
+function spareSlot(writer: Writer, name: string, slot: Slot, space: number): string {
   if (space === globalSpace) return "%scratch";
-  const type = `[${stride} x i8]`;
-  if (space !== localSpace) {
-    writer.lines.unshift(`%spare = alloca ${type}, align ${alignment}`);
-    return "%spare";
-  }
-  writer.outside.push(
-    `@${name}_local = internal addrspace(3) global [${groupSize * stride} x i8] undef, align ${alignment}`,
+  if (space !== localSpace) return writer.alloca(`[${slot.stride} x i8]`, alignmentOf(slot));
+  writer.outside.add(
+    `@${name} = internal addrspace(3) global [${groupSize * slot.stride} x i8] undef, align ${alignmentOf(slot)}`,
   );
-  return writer.moved(space, `@${name}_local`, writer.value(`mul i32 %thread, ${stride}`));
+  return writer.moved(space, `@${name}`, writer.value(`mul i32 %thread, ${slot.stride}`));
 }
 
-/** The slots `%slot0` to `%slot3` lie in the address space `home`. A pointer gets a copy in its own space, unless both are global. */
+/** The slots `%slot0` and on lie in the address space `home`. A pointer gets a copy in its own space where it needs one. */
 function writeCall(
   writer: Writer,
   name: string,
@@ -72,94 +46,95 @@ function writeCall(
   home: number,
 ): void {
   const values: string[] = [];
-  let copyBack = (): void => undefined;
-  callee.parameters.forEach(({ type, space }, index) => {
-    const slot = call.slots[index]!;
-    const own: [number, string] = [home, `%slot${index}`];
-    if (space === undefined) {
-      values.push(writer.value(`load ${type}, ${pointer(home)} %slot${index}, align ${slot.alignment}`));
-      return;
+  const afterwards: (() => void)[] = [];
+  const loaded = (type: string, slot: number): string =>
+    writer.value(`load ${type}, ${pointerInto(home)} %slot${slot}, align ${alignmentOf(call.slots[slot]!)}`);
+
+  const startOf = ({ pointer, preload }: Extract<Passing, { pointer: number }>, space: number): string => {
+    const slot = call.slots[pointer]!;
+    const own: Place = [home, `%slot${pointer}`];
+    if (preload !== undefined) {
+      const bits = `i${slot.type.bits}`;
+      writer.add(
+        `store ${bits} ${loaded(bits, preload)}, ${pointerInto(home)} ${writer.moved(home, own[1], slot.skew)}`,
+      );
     }
-    let start = own[1];
     if (space === dialect.constantSpace)
-      start = writer.moved(space, dialect.passesConstants ? "%constants" : "@constants", `%at${index}`);
-    else if (space > localSpace) start = writer.value(`addrspacecast ${pointer(home)} ${start} to ${pointer(space)}`);
-    else if (space !== globalSpace || home !== globalSpace) {
-      const spare: [number, string] = [space, (start = spareSlot(writer, name, slot, space))];
-      writer.copy(slot, spare, own);
-      if (slot.isResult) copyBack = () => writer.copy(slot, own, spare);
-    }
-    if (call.step === undefined) values.push(start);
-    else {
-      const offset = callee.parameters[index - 1]!.type;
-      const back = writer.value(`mul ${offset} ${values[index - 1]}, ${call.step}`);
-      values.push(writer.moved(space, start, writer.value(`sub ${offset} ${slot.skew}, ${back}`), offset));
-    }
-  });
+      return writer.moved(space, dialect.passesConstants ? "%constants" : "@constants", `%at${pointer}`);
+    if (space === globalSpace && home === globalSpace) return own[1];
+    // Where private memory has the generic space's number, it will do for all but atomics.
+    if (space === dialect.genericSpace && (space !== 0 || preload !== undefined))
+      return writer.value(`addrspacecast ${pointerInto(home)} ${own[1]} to ${pointerInto(space)}`);
+    const spare: Place = [space, spareSlot(writer, `${name}_local${pointer}`, slot, space)];
+    copy(writer, slot, spare, own);
+    if (pointer >= firstResultSlot) afterwards.push(() => copy(writer, slot, own, spare));
+    return spare[1];
+  };
+
+  const valueFor = (passing: Passing, index: number): string => {
+    const { type, space = 0 } = callee.parameters[index]!;
+    if ("constant" in passing) return String(passing.constant);
+    if ("value" in passing) return loaded(type, passing.value);
+    const [start, { skew }] = [startOf(passing, space), call.slots[passing.pointer]!];
+    if (call.step === undefined) return writer.moved(space, start, skew);
+    const offset = callee.parameters[index - 1]!.type;
+    const back = writer.value(`mul ${offset} ${values[index - 1]}, ${call.step}`);
+    return writer.moved(space, start, writer.value(`sub ${offset} ${skew}, ${back}`), offset);
+  };
+  call.passing.forEach((passing, index) => values.push(valueFor(passing, index)));
   const operands = callee.parameters.map(
-    ({ passed, space }, index) => `${space === undefined ? passed : pointer(space)} ${values[index]}`,
+    ({ passed, space }, index) => `${space === undefined ? passed : pointerInto(space)} ${values[index]}`,
   );
   // A sweep is optimised, and must not get to reason about the builtin.
   const text = `call ${callee.lead} @${callee.name}(${operands.join(", ")}) noinline`;
-  const returned = call.slots[returnedSlot];
-  writer.lines.push(
-    returned
-      ? `store ${callee.returns} ${writer.value(text)}, ${pointer(home)} %slot3, align ${returned.alignment}`
-      : text,
-  );
-  copyBack();
+  const to = `${pointerInto(home)} %slot${firstResultSlot}`;
+  if (call.returns === "bool") writer.add(`store i8 ${writer.value(`zext i1 ${writer.value(text)} to i8`)}, ${to}`);
+  else if (call.returns)
+    writer.add(
+      `store ${callee.returns} ${writer.value(text)}, ${to}, align ${alignmentOf(call.slots[firstResultSlot]!)}`,
+    );
+  else writer.add(text);
+  for (const step of afterwards) step();
 }
-
-const positions = [0, 1, 2, 3];
 
 function kernelText(call: DeviceCall, callee: Callee, dialect: Dialect): string {
   const writer = new Writer();
+  writer.add(
+    ...dialect.place,
+    "%is_due = icmp ult i32 %call, %calls",
+    "br i1 %is_due, label %due, label %done",
+    "due:",
+  );
+  call.slots.forEach((slot, number) => {
+    if (!slot) return;
+    writer.add(`%at${number} = add i32 ${writer.value(`mul i32 %call, ${slot.stride}`)}, %start${number}`);
+    writer.add(`%slot${number} = getelementptr i8, ptr addrspace(1) %memory, i32 %at${number}`);
+  });
   writeCall(writer, call.entry, call, callee, dialect, globalSpace);
+  writer.add("br label %done", "done:", "ret void");
   const takesConstants =
     dialect.passesConstants && callee.parameters.some(({ space }) => space === dialect.constantSpace);
   const parameters = [
-    ...["ptr addrspace(1) %memory", "i32 %calls", ...positions.map((position) => `i32 %start${position}`)],
-    ...(takesConstants ? [`${pointer(dialect.constantSpace)} %constants`] : []),
+    ...["ptr addrspace(1) %memory", "i32 %calls", ...slotNumbers.map((slot) => `i32 %start${slot}`)],
+    ...(takesConstants ? [`${pointerInto(dialect.constantSpace)} %constants`] : []),
   ];
-  const slots = call.slots.flatMap((slot, position) =>
-    slot
-      ? [
-          `%past${position} = mul i32 %call, ${slot.stride}`,
-          `%at${position} = add i32 %past${position}, %start${position}`,
-          `%slot${position} = getelementptr i8, ptr addrspace(1) %memory, i32 %at${position}`,
-        ]
-      : [],
-  );
-  return [
-    ...writer.outside,
-    `define ${dialect.kernelConvention} void @${call.entry}(${parameters.join(", ")}) nounwind {`,
-    ...writer.lines.filter((line) => line.includes(" alloca ")),
-    ...[...dialect.place, `%before = mul i32 %group, ${groupSize}`, "%call = add i32 %before, %thread"],
-    ...["%is_due = icmp ult i32 %call, %calls", "br i1 %is_due, label %due, label %done", "due:", ...slots],
-    ...writer.lines.filter((line) => !line.includes(" alloca ")),
-    ...["br label %done", "done:", "ret void", "}"],
-  ].join("\n");
+  return writer.define(`define ${dialect.kernelConvention} void @${call.entry}(${parameters.join(", ")}) nounwind`);
 }
 
 /** The two ends of a sweep's C source: the kernel that calls it, and the `entry` that it calls. */
 function sweepText(call: DeviceCall, callee: Callee, dialect: Dialect): string {
+  const { entry } = call;
   const writer = new Writer();
-  writeCall(writer, `${call.entry}_one`, call, callee, dialect, 0);
-  const slots = positions.map((position) => `ptr %slot${position}`).join(", ");
+  writer.add(...dialect.place, "%scratch = addrspacecast ptr %spare_slot to ptr addrspace(1)");
+  writer.add(...slotNumbers.map((slot) => `%slot${slot} = getelementptr i8, ptr %slots, i32 ${slot * sweepSlotBytes}`));
+  writeCall(writer, `${entry}_one`, call, callee, dialect, 0);
+  writer.add("ret void");
   return [
-    ...writer.outside,
-    `define void @${call.entry}_one(${slots}, ptr %spare_slot) alwaysinline nounwind {`,
-    ...[
-      ...dialect.place,
-      "%scratch = addrspacecast ptr %spare_slot to ptr addrspace(1)",
-      ...writer.lines,
-      "ret void",
-      "}",
-    ],
-    `declare void @${call.entry}_thread(ptr, ptr, i32, i32, i32, i32)`,
-    `define ${dialect.kernelConvention} void @${call.entry}_all(ptr %swept, ptr %scratch, i32 %first, i32 %calls) nounwind {`,
+    writer.define(`define void @${entry}_one(ptr %slots, ptr %spare_slot) alwaysinline nounwind`),
+    `declare void @${entry}_thread(ptr, ptr, i32, i32, i32, i32)`,
+    `define ${dialect.kernelConvention} void @${entry}_all(ptr %swept, ptr %scratch, i32 %first, i32 %calls) nounwind {`,
     ...dialect.place,
-    `call void @${call.entry}_thread(ptr %swept, ptr %scratch, i32 %first, i32 %calls, i32 %group, i32 %thread)`,
+    `call void @${entry}_thread(ptr %swept, ptr %scratch, i32 %first, i32 %calls, i32 %group, i32 %thread)`,
     ...["ret void", "}"],
   ].join("\n");
 }

@@ -6,7 +6,7 @@
 //   unlinked UNIT JOB WHY     the driver could not link the job's kernel with the library
 //   unloadable WHY            the driver could not load the library, and so ran nothing
 //
-// and last `end DEVICE`. Units and jobs are counted from 0, without those that could not be compiled.
+// and last `end KEEPS DEVICE`. Units and jobs are counted from 0, without those that could not be compiled.
 
 /** What became of one job. `text` holds its records, or else says why it has none. */
 export interface JobResult {
@@ -21,20 +21,23 @@ export interface UnitResults {
 
 export interface DeviceResults {
   readonly device: string;
+  /** The widths of the types whose subnormals the device claims to keep, added up. */
+  readonly keeps: number;
   readonly unloadable?: string;
   readonly units: Map<number, UnitResults>;
 }
 
-const record = /^(?:[?+] [\da-f]+ (?:[\da-f]{2})+|! [\da-f]+ [\da-f]+ .*|= [\da-f]+ [\da-f]+)$/;
+const record = /^(?:[?+] [\da-f]+ (?:[\da-f]{2})+|! [\da-f]+ [\da-f]+ .*|(?:- [\da-f]+|=) [\da-f]+ [\da-f]+)$/;
 
 /** `first` lines are passed over. Throws an error whose message says what is wrong. */
 export function readResults(text: string, first = 0): DeviceResults {
   const lines = text.trimEnd().split(/\r?\n/);
-  const device = /^end (.+)$/.exec(lines.pop()!)?.[1];
+  const [, widths, device] = /^end (\d+) (.+)$/.exec(lines.pop()!) ?? [];
   if (device === undefined) throw new Error("it is cut short");
+  const keeps = Number(widths);
   const units = new Map<number, UnitResults>();
   const unloadable = /^unloadable (.+)$/.exec(lines[first] ?? "")?.[1];
-  if (unloadable !== undefined) return { device, unloadable, units };
+  if (unloadable !== undefined) return { device, keeps, unloadable, units };
 
   for (let at = first; at < lines.length; at++) {
     const damaged = (): Error => new Error(`line ${at + 1} is damaged`);
@@ -58,5 +61,5 @@ export function readResults(text: string, first = 0): DeviceResults {
     if (!lines[at - 1]!.startsWith("=") || !lines[at]?.startsWith("busy ")) throw damaged();
     unit.jobs.set(Number(job), { kind: "job", text: `${lines.slice(start, at).join("\n")}\n` });
   }
-  return { device, units };
+  return { device, keeps, units };
 }

@@ -1,11 +1,12 @@
 // What differs between kinds of device. Another kind, such as AMD's, needs one of these, a `Dialect` for its kernels
-// (request.ts) and a `Driver` (harness/device/driver.h).
+// (ir/dialect.ts) and a `Driver` (harness/device/driver.h).
 import type { LibraryFile } from "../../formats/library.ts";
 import type { deviceKinds } from "../../options/table.ts";
+import type { Dialect } from "../ir/dialect.ts";
 import type { Job } from "../job.ts";
-import type { Consumer, Workbench } from "../place.ts";
+import type { Consumer, Place, Workbench } from "../place.ts";
 import type { Signature } from "../rules/signature.ts";
-import type { DeviceCall, Dialect } from "./request.ts";
+import type { DeviceCall } from "./request.ts";
 
 export type RouteName = (typeof deviceKinds)[number];
 
@@ -31,12 +32,12 @@ interface CommonRoute {
   readonly takes: string;
   /** What to do where there is no device. */
   readonly advice: string;
-  /** The variables that its drivers read. */
-  readonly variables: RegExp;
+  /** What its devices' arithmetic is known to be, and otherwise the most that may be asked of it. */
+  readonly own: NonNullable<Place["own"]>;
   accepts(file: LibraryFile): boolean;
-  readsConstants(job: Job): boolean;
-  /** Jobs that differ in this are compiled apart. */
-  partOf(job: Job): string;
+  readsConstants(signature: Signature): boolean;
+  /** Signatures that differ in this are compiled apart. */
+  partOf?(signature: Signature): string;
   /** C source that makes and screens the job's inputs on the device, if it can. */
   sweepOf?(job: Job, entry: string): string | undefined;
   /** The same code in fewer bytes, for a kit. */
@@ -52,7 +53,8 @@ export interface LinkingRoute extends CommonRoute {
 /** The driver compiles the kernels, and links them with the library by itself. */
 export interface ConsumerRoute extends CommonRoute {
   readonly consumer: Consumer;
-  sourceOf(unit: Unit): string;
+  /** Gives kernels that test the builtins or, for calls that have draws, that time them. */
+  sourceOf(signatures: readonly Signature[], calls: readonly DeviceCall[]): string;
 }
 
 export type Route = LinkingRoute | ConsumerRoute;

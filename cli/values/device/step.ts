@@ -1,7 +1,7 @@
 // A program of its own, keyed by its digest: turns linked builtins into code that a device's driver takes.
 //   LLVM-DIS COMMANDS REQUEST BITCODE CODE ANSWERS
 // COMMANDS is JSON. In it {text}, {bitcode} and {sweeps} stand for files of the step's, {code} for its output, and
-// {passes} for the flags that keep the optimiser off unless there are sweeps.
+// {passes} for the flags that keep the optimiser off unless there are sweeps or times.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import type { Exit } from "../../support/run-program.ts";
 import { runAsStep } from "../../support/step-program.ts";
@@ -29,7 +29,7 @@ async function main(): Promise<void> {
     writeFileSync(files["{text}"], module.text(calls));
     writeFileSync(files["{sweeps}"], sweeps);
     const words = new Map<string, string | string[]>(Object.entries({ ...files, "{code}": code }));
-    words.set("{passes}", sweeps ? [] : ["-Xclang", "-disable-llvm-passes"]);
+    words.set("{passes}", request.isTimed ? ["-O3"] : sweeps ? [] : ["-Xclang", "-disable-llvm-passes"]);
     let exit: Exit = { output: "" };
     for (const command of JSON.parse(commands) as string[][])
       if (!exit.failure) exit = await run(command.flatMap((word) => words.get(word) ?? word));

@@ -11,6 +11,8 @@
 enum { BATCH_LANES = 256 };
 
 typedef struct {
+  // The index of the first call.
+  uint64_t first;
   unsigned calls;
   unsigned char *arguments[MAX_ARGUMENTS];
   unsigned char *results[MAX_RESULTS];
@@ -30,6 +32,7 @@ static inline unsigned calls_per_batch(const Job *job) {
 }
 
 static inline void fill_arguments(const Job *job, Batch *batch, uint64_t first) {
+  batch->first = first;
   for (unsigned each = 0; each < job->inputs.count; each++) {
     const Operand *operand = &job->inputs.arguments[each];
     if (!job->is_given) make_inputs(&job->inputs, each, first, batch->calls, batch->arguments[each]);
@@ -46,6 +49,13 @@ static inline void read_record(const Job *job, const Batch *batch, unsigned call
   for (unsigned each = 0; each < job->check_count; each++)
     for (unsigned lane = 0; lane < job->checks[each].operand.lanes; lane++)
       record->results[each][lane] = read_lane(&job->checks[each].operand, batch->results[each], call, lane);
+}
+
+// Every lane of every result of every call has a number, by which a baseline remembers the wrong ones.
+static inline uint64_t lanes_per_call(const Job *job) { return job->check_count * job->checks[0].operand.lanes; }
+
+static inline uint64_t lane_number(const Job *job, uint64_t call, unsigned result, unsigned lane) {
+  return call * lanes_per_call(job) + result * job->checks[0].operand.lanes + lane;
 }
 
 #endif

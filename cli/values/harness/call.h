@@ -1,27 +1,38 @@
-// Calls a builtin that has been compiled for this machine.
+// Calls a builtin that has been compiled for this machine, in each way that could change its results.
 #ifndef CALL_H
 #define CALL_H
 
-#include "batch.h"
+#include "judge.h"
 
-// Each slot holds an argument's value, or is what a pointer argument points to.
-typedef void Entry(void *first, void *second, void *third, void *returned);
+// Each slot is the place of an argument or a result.
+typedef void Entry(unsigned char *const slots[SLOTS]);
+
+// Beside the traits of job.h, a builtin may notice what its undefined values are.
+enum { UNDEFINED_VALUES = ARITHMETICS };
+
+typedef struct {
+  // Null for a builtin that could not be compiled.
+  Entry *entry;
+  // What its code can notice. Nothing else needs a pass of its own.
+  unsigned notices;
+} Builtin;
 
 // Where the calls have got to, for the one who finds the process dead.
 typedef struct {
   volatile uint64_t call;
+  volatile unsigned traits;
   volatile bool is_calling;
 } Position;
 
 // The status with which a process ends if one call takes seconds.
 enum { HUNG = 99 };
 
-// Null for a builtin that could not be compiled.
-Entry *find_entry(const char *library, const char *name);
+Builtin find_builtin(const char *library, const char *name);
 
-void watch_calls(Position *position);
+// A batch with memory of its own for the results. All batches share the memory of the arguments.
+Batch batch_for(unsigned pass);
 
-// `first` is the index of the batch's first call. If one crashes, the batch is cut off before it and the signal given.
-int call_batch(const Job *job, Entry *entry, Batch *batch, uint64_t first, Position *position);
+// Makes and judges the job's calls. It stops early if nearly all of them crash.
+void make_calls(const Job *job, Builtin builtin, Position *position, Tally *tally);
 
 #endif

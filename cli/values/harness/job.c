@@ -13,11 +13,6 @@ static const struct {
   unsigned arity;
 } operations[] = {UNARY_FUNCTIONS(AS_UNARY) BINARY_FUNCTIONS(AS_BINARY) OPERATIONS(AS_OTHER)};
 
-void give_up(const char *what, const char *detail) {
-  fprintf(stderr, "%s: %s\n", what, detail);
-  exit(2);
-}
-
 static void read_word(FILE *file, char word[64]) {
   if (fscanf(file, "%63s", word) != 1) give_up("a job is damaged", "it ends early");
 }
@@ -37,9 +32,10 @@ static void read_operand(FILE *file, Operand *operand) {
   operand->type.kind = read_small(file, FLOATING);
   operand->type.bits = read_small(file, 64);
   operand->lanes = read_small(file, MAX_LANES);
-  operand->stride = read_small(file, 32 * MAX_LANES);
+  operand->stride = read_small(file, MAX_SLOT_BYTES);
   operand->skew = read_small(file, operand->stride);
-  operand->limit = read_small(file, 4);
+  operand->limit = read_small(file, 256);
+  operand->extent = read_small(file, operand->stride - operand->skew);
 }
 
 static void read_node(FILE *file, Node *nodes, unsigned index) {
@@ -61,20 +57,26 @@ static void read_node(FILE *file, Node *nodes, unsigned index) {
   }
 }
 
+static double read_bound(FILE *file) {
+  char word[64];
+  read_word(file, word);
+  return strtod(word, NULL);
+}
+
 static void read_check(FILE *file, Check *check, unsigned node_count) {
   read_operand(file, &check->operand);
-  check->position = read_small(file, MAX_ARGUMENTS);
-  check->is_guarded = read_small(file, 1);
   check->reference = read_node_index(file, node_count);
   check->alternative = read_node_index(file, node_count);
+  check->if_flushing = read_node_index(file, node_count);
   check->defined = read_node_index(file, node_count);
   check->prescribed = read_node_index(file, node_count);
   check->tolerance = read_node_index(file, node_count);
-  char bound[64];
-  read_word(file, bound);
-  check->bound = strtod(bound, NULL);
+  check->bounded = read_node_index(file, node_count);
+  check->bound = read_bound(file);
+  check->bound_if_unfused = read_bound(file);
   check->rounding = read_small(file, DOWNWARD);
   check->has_signed_zero = read_small(file, 1);
+  check->is_quiet = read_small(file, 1);
   check->modulus = read_small(file, 1 << 30);
 }
 
@@ -83,12 +85,18 @@ static void read_inputs(FILE *file, Job *job) {
   inputs->count = read_small(file, MAX_ARGUMENTS);
   for (unsigned each = 0; each < inputs->count; each++) {
     read_operand(file, &inputs->arguments[each]);
-    job->positions[each] = read_small(file, MAX_ARGUMENTS - 1);
+    Range *range = &inputs->ranges[each];
+    if (!(range->is_set = read_small(file, 1))) continue;
+    range->low = read_count(file, UINT64_MAX);
+    range->high = read_count(file, UINT64_MAX);
   }
   inputs->mode = read_small(file, EXHAUSTIVE);
   inputs->seed = read_count(file, UINT64_MAX);
-  uint64_t edge_cases = read_count(file, UINT32_MAX), samples = read_count(file, (uint64_t)1 << 48);
-  plan_inputs(inputs, edge_cases, samples);
+  Budget budget;
+  budget.edges = read_count(file, UINT32_MAX);
+  budget.samples = read_count(file, (uint64_t)1 << 48);
+  budget.dense = read_count(file, (uint64_t)1 << 48);
+  plan_inputs(inputs, budget);
   uint64_t part = read_count(file, UINT16_MAX), parts = read_count(file, UINT16_MAX);
   job->first_call = inputs->calls * part / parts;
   job->end_call = inputs->calls * (part + 1) / parts;
@@ -105,7 +113,10 @@ bool read_job(FILE *file, Job *job) {
   if (fscanf(file, "%63s", job->entry) != 1) return false;
   read_inputs(file, job);
   job->is_raw = read_small(file, 1);
-  job->may_flush = read_small(file, 1);
+  job->flushable = read_small(file, 16 + 32);
+  job->follows_device = read_small(file, 1);
+  job->flush_keeps_sign = read_small(file, 1);
+  job->arithmetics = read_small(file, (1 << ARITHMETICS) - 1);
   job->screen = read_small(file, SCREEN_MPFR);
   job->precision = read_small(file, 1 << 16);
   job->node_count = read_small(file, 1 << 20);

@@ -1,162 +1,253 @@
 #include "judge.h"
 
-#include <inttypes.h>
-
 #include "exact.h"
 #include "number.h"
 #include "screen.h"
 
-static void note_in_series(Tally *tally, double input, double error) {
-  unsigned bucket = bucket_of(input);
-  if (error <= tally->series[bucket].error || !isfinite(input)) return;
-  tally->series[bucket].input = input;
-  tally->series[bucket].error = error;
+Job job_for(const Job *job, unsigned arithmetics) {
+  Job own = *job;
+  for (unsigned traits = 0; traits < ARITHMETICS; traits++)
+    if (arithmetics >> traits & 1 && !(traits & UNFUSED)) return own;
+  for (unsigned each = 0; each < own.check_count; each++) own.checks[each].bound = own.checks[each].bound_if_unfused;
+  return own;
 }
 
-static bool is_worse(const Finding *finding, double error) {
-  return !finding->is_set || error > finding->verdict.error;
+// One lane of one result, in one pass.
+typedef struct {
+  const Pass *pass;
+  unsigned result, call, lane;
+} Spot;
+
+static Judged judged_at(Spot spot, Verdict verdict) {
+  const Pass *pass = spot.pass;
+  Judged judged = {
+      true, pass->traits, spot.result, spot.lane, verdict, pass->job.checks[spot.result].bound, {{{0}}, {{0}}}, 0};
+  read_record(&pass->job, &pass->batch, spot.call, &judged.record);
+  return judged;
 }
 
-void note_fault(Tally *tally, Kind kind, const Record *record, int signal) {
-  Finding *finding = &tally->faults[0][kind];
-  tally->failures++;
-  if (!finding->is_set) *finding = (Finding){true, 0, 0, {.kind = kind, .error = INFINITY}, *record, signal};
+// How far from ordinary a call's arguments are. Of equally wrong results, the most ordinary makes the best example.
+static double strangeness(const Job *job, const Record *record, unsigned lane) {
+  double sum = 0;
+  for (unsigned argument = 0; argument < job->inputs.count; argument++) {
+    const Operand *operand = &job->inputs.arguments[argument];
+    double value = as_double(operand->type, record->arguments[argument][lane % operand->lanes]);
+    sum += isfinite(value) && value != 0 ? abs(ilogb(value)) : 2000;
+  }
+  return sum;
+}
+
+static bool is_better_example(const Job *job, const Judged *known, double error, const Record *record, unsigned lane) {
+  if (!known->is_set || error > known->verdict.error) return true;
+  return error == known->verdict.error &&
+         strangeness(job, record, lane) < strangeness(job, &known->record, known->lane);
+}
+
+void note_mishap(const Pass *pass, unsigned call, Kind kind, int signal, Tally *tally) {
+  Fault *fault = fault_of(tally, pass->traits, 0, kind);
+  tally->confirmed++;
+  count_fault(tally, fault, &pass->job, &pass->batch, call, 0);
+  if (fault->worst.is_set) return;
+  fault->worst = judged_at((Spot){pass, 0, call, 0}, (Verdict){.kind = kind, .error = INFINITY});
+  fault->worst.signal = signal;
 }
 
 static bool is_long_sweep(const Job *job) { return job->inputs.mode == EXHAUSTIVE && job->inputs.calls > 65536; }
 
 // A function that is wrong everywhere would otherwise keep MPFR busy for hours.
 static bool has_failures_enough(const Job *job, const Tally *tally) {
-  return tally->failures >= (is_long_sweep(job) ? 65536 : 64);
+  return tally->confirmed >= (is_long_sweep(job) ? 65536 : 64);
 }
 
-// Gives the error to record, as the screen would.
-static double judge_suspect(const Job *job, unsigned result, unsigned lane, const Record *record, Tally *tally) {
-  Verdict verdict =
-      weigh(job, result, lane, record, job->screen == SCREEN_MPFR ? brief_evaluator : screen_evaluator(job));
-  if (verdict.kind < KIND_right || job->is_given) {
-    bool is_plain = verdict.kind < KIND_right && verdict.error > job->checks[result].bound * 1.04 + 0.51;
-    if (is_plain && has_failures_enough(job, tally) && !is_worse(&tally->faults[result][verdict.kind], verdict.error)) {
-      tally->unconfirmed++;
-      return verdict.error;
+typedef struct {
+  // As the screen would give it.
+  double error;
+  bool is_wrong;
+} Outcome;
+
+// `is_poison` says that the lane's value changes with the undefined values.
+static Outcome judge_suspect(Spot spot, bool is_poison, Tally *tally) {
+  const Job *job = &spot.pass->job;
+  const double bound = job->checks[spot.result].bound;
+  const unsigned traits = spot.pass->traits;
+  Record record;
+  read_record(job, &spot.pass->batch, spot.call, &record);
+  Evaluator rough = job->screen == SCREEN_MPFR ? brief_evaluator : screen_evaluator(job);
+  Verdict verdict = weigh(job, spot.result, spot.lane, &record, rough);
+  bool would_tell_of_flush = !(traits & FLUSHING) && !tally->flushed.is_set;
+  if (verdict.kind < KIND_right && !job->is_given && has_failures_enough(job, tally)) {
+    Fault *fault = fault_of(tally, traits, spot.result, is_poison ? KIND_poison : verdict.kind);
+    bool is_plain = verdict.error > bound * 1.04 + 0.51;
+    if (is_plain && !is_better_example(job, &fault->worst, verdict.error, &record, spot.lane)) {
+      count_fault(tally, fault, job, &spot.pass->batch, spot.call, spot.lane);
+      return (Outcome){verdict.error, true};
     }
-    verdict = weigh(job, result, lane, record, exact_evaluator);
   }
-  if (job->is_given) tally->lanes[result][lane] = (Finding){true, result, lane, verdict, *record, 0};
-  if (verdict.kind == KIND_undefined) return SCREEN_UNDEFINED;
-  if (verdict.kind == KIND_right) return verdict.is_flushed || job->checks[result].bound == 0 ? 0 : verdict.error;
-  tally->failures++;
-  Finding *fault = &tally->faults[result][verdict.kind];
-  if (is_worse(fault, verdict.error)) *fault = (Finding){true, result, lane, verdict, *record, 0};
-  return verdict.error;
+  if (verdict.kind < KIND_right || job->is_given || (verdict.is_flushed && would_tell_of_flush))
+    verdict = weigh(job, spot.result, spot.lane, &record, exact_evaluator);
+  if (verdict.kind < KIND_right && is_poison) verdict.kind = KIND_poison;
+  if (job->is_given) tally->lanes[tally->lane_count++] = judged_at(spot, verdict);
+  if (verdict.kind == KIND_undefined) return (Outcome){SCREEN_UNDEFINED, false};
+  if (verdict.kind == KIND_right) {
+    if (verdict.is_flushed && would_tell_of_flush) tally->flushed = judged_at(spot, verdict);
+    return (Outcome){verdict.is_flushed || bound == 0 ? 0 : verdict.error, false};
+  }
+  tally->confirmed++;
+  Fault *fault = fault_of(tally, traits, spot.result, verdict.kind);
+  count_fault(tally, fault, job, &spot.pass->batch, spot.call, spot.lane);
+  if (is_better_example(job, &fault->worst, verdict.error, &record, spot.lane)) fault->worst = judged_at(spot, verdict);
+  return (Outcome){verdict.error, true};
 }
 
-static void note_error(const Job *job, unsigned result, const Batch *batch, unsigned index, double error,
-                       Tally *tally) {
-  const Check *check = &job->checks[result];
-  unsigned call = index / check->operand.lanes, lane = index % check->operand.lanes;
-  note_in_series(tally, plotted_input(job, batch, call, lane), error);
-  if (error <= tally->worst.verdict.error || (error > check->bound && check->bound >= 0)) return;
-  tally->worst = (Finding){.is_set = true, .result = result, .lane = lane, .verdict.error = error};
-  read_record(job, batch, call, &tally->worst.record);
+static void note_error(Spot spot, Outcome outcome, Tally *tally) {
+  const Job *job = &spot.pass->job;
+  const double error = outcome.error, bound = job->checks[spot.result].bound;
+  const double input = argument_for(job, &spot.pass->batch, plotted_argument(job), spot.call, spot.lane);
+  if (isfinite(input)) {
+    __auto_type point = &tally->series[plotted_bucket(job, input)];
+    if (error > point->error) point->input = input, point->error = error;
+  }
+  if (outcome.is_wrong || error <= tally->worst.verdict.error || (error > bound && bound >= 0)) return;
+  tally->worst = judged_at(spot, (Verdict){.error = error});
 }
 
-static void judge_result(const Job *job, unsigned result, const Batch *batch, Tally *tally) {
-  const Check *check = &job->checks[result];
-  const unsigned lanes = check->operand.lanes, count = batch->calls * lanes;
+// What is known of one result of a batch, lane by lane.
+typedef struct {
+  unsigned result, lanes, count;
+  uint64_t bits[MOST_PASSES][BATCH_LANES];
+  bool is_wrong[MOST_PASSES][BATCH_LANES];
+  bool is_poison[BATCH_LANES];
+} Column;
+
+static bool is_same_trial(const Pass *a, const Pass *b, unsigned result) {
+  return a->job.checks[result].bound == b->job.checks[result].bound;
+}
+
+static void read_column(const Pass *passes, unsigned count, Column *column) {
+  const Operand operand = passes->job.checks[column->result].operand;
+  memset(column->is_poison, 0, column->count);
+  for (unsigned each = 0; each < count && count > 1; each++) {
+    uint64_t *bits = column->bits[each];
+    for (unsigned call = 0; call < passes->batch.calls; call++)
+      for (unsigned lane = 0; lane < operand.lanes; lane++)
+        *bits++ = read_lane(&operand, passes[each].batch.results[column->result], call, lane);
+    for (unsigned index = 0; passes[each].has_junk && index < column->count; index++)
+      column->is_poison[index] = column->bits[each][index] != column->bits[0][index] &&
+                                 !passes[each].is_lost[index / operand.lanes] &&
+                                 !passes->is_lost[index / operand.lanes];
+  }
+}
+
+// Finds the lanes that need judging in a pass. Most have the same bits as in an earlier pass, and take that one's
+// verdict.
+static unsigned find_fresh(const Pass *passes, unsigned own, Column *column, unsigned fresh[BATCH_LANES]) {
+  unsigned count = 0;
+  memset(column->is_wrong[own], 0, column->count);
+  for (unsigned index = 0; index < column->count; index++)
+    if (!passes[own].has_lost || !passes[own].is_lost[index / column->lanes]) fresh[count++] = index;
+  for (unsigned earlier = 0; earlier < own && count > 0; earlier++) {
+    if (!is_same_trial(&passes[earlier], &passes[own], column->result)) continue;
+    unsigned kept = 0;
+    for (unsigned each = 0; each < count; each++) {
+      const unsigned index = fresh[each];
+      bool is_lost = passes[earlier].has_lost && passes[earlier].is_lost[index / column->lanes];
+      if (is_lost || column->bits[earlier][index] != column->bits[own][index]) fresh[kept++] = index;
+      else column->is_wrong[own][index] = column->is_wrong[earlier][index];
+    }
+    count = kept;
+  }
+  return count;
+}
+
+// Gives the number of lanes for which the specification allows any value.
+static unsigned judge_column(const Pass *passes, unsigned own, Column *column, Tally *tally) {
+  const Pass *pass = &passes[own];
+  const Job *job = &pass->job;
+  const Check *check = &job->checks[column->result];
+  const bool is_screened = job->screen != SCREEN_MPFR && !job->is_given, is_measured = check->bound != 0;
   // The calls of such a batch are neighbours, so its largest error speaks for all.
-  const bool is_dense = is_long_sweep(job), is_measured = check->bound != 0;
+  const bool is_dense = is_long_sweep(job);
+  unsigned fresh[BATCH_LANES], count = find_fresh(passes, own, column, fresh), undefined = 0;
   double errors[BATCH_LANES], largest = 0;
-  unsigned undefined = 0, largest_at = 0;
-  if (job->screen != SCREEN_MPFR && !job->is_given) screen_batch(job, result, batch, errors);
-  else
-    for (unsigned index = 0; index < count; index++) errors[index] = SCREEN_SUSPECT;
-  for (unsigned index = 0; index < count; index++) {
-    double error = errors[index];
-    if (error >= 0 && (error <= largest || !is_measured)) continue;
-    if (error == SCREEN_SUSPECT) {
-      Record record;
-      read_record(job, batch, index / lanes, &record);
-      error = judge_suspect(job, result, index % lanes, &record, tally);
-    }
-    undefined += error < 0;
-    if (error <= largest) continue;
-    if (is_dense && error <= check->bound) largest = error, largest_at = index;
-    else note_error(job, result, batch, index, error, tally);
+  Spot largest_at = {pass, column->result, 0, 0};
+  if (is_screened && count > 0) screen_batch(job, column->result, &pass->batch, errors);
+  for (unsigned each = 0; each < count; each++) {
+    const unsigned index = fresh[each];
+    Outcome outcome = {is_screened ? errors[index] : SCREEN_SUSPECT, false};
+    if (outcome.error >= 0 && (outcome.error <= largest || !is_measured)) continue;
+    const Spot spot = {pass, column->result, index / column->lanes, index % column->lanes};
+    if (outcome.error == SCREEN_SUSPECT) outcome = judge_suspect(spot, column->is_poison[index], tally);
+    column->is_wrong[own][index] = outcome.is_wrong;
+    undefined += outcome.error < 0;
+    if (outcome.error <= largest) continue;
+    if (is_dense && !outcome.is_wrong && outcome.error <= check->bound) largest = outcome.error, largest_at = spot;
+    else note_error(spot, outcome, tally);
   }
-  if (largest > 0) note_error(job, result, batch, largest_at, largest, tally);
-  tally->judged += count - undefined;
+  if (largest > 0) note_error(largest_at, (Outcome){largest, false}, tally);
+  return undefined;
 }
 
-static void look_for_overwrites(const Job *job, unsigned result, const Batch *batch, Tally *tally) {
+// For each lane of the batch in the order of their numbers, the arithmetics in which it is wrong.
+typedef unsigned char WrongLanes[MAX_RESULTS * BATCH_LANES];
+
+static void judge_result(const Pass *passes, unsigned count, unsigned result, WrongLanes wrong, Tally *tally) {
+  static Column column;
+  const Job *job = &passes->job;
   const Operand *operand = &job->checks[result].operand;
-  for (unsigned call = 0; call < batch->calls; call++) {
-    if (!is_overwritten(operand, batch->results[result] + call * operand->stride)) continue;
-    Record record;
-    read_record(job, batch, call, &record);
-    note_fault(tally, KIND_overwrite, &record, 0);
+  column.result = result;
+  column.lanes = operand->lanes;
+  column.count = passes->batch.calls * operand->lanes;
+  read_column(passes, count, &column);
+  if (job->screen != SCREEN_MPFR && !job->is_given) expect_batch(job, result, &passes->batch);
+  for (unsigned own = 0; own < count; own++) {
+    const Pass *pass = &passes[own];
+    unsigned undefined = judge_column(passes, own, &column, tally);
+    if (own == 0) tally->judged += column.count - undefined;
+    if (!operand->extent && !pass->has_lost && !memchr(column.is_wrong[own], true, column.count)) continue;
+    for (unsigned call = 0; call < pass->batch.calls; call++) {
+      bool is_spoilt = pass->is_lost[call];
+      if (!is_spoilt && (is_spoilt = is_overwritten(operand, pass->batch.results[result] + call * operand->stride)))
+        note_mishap(pass, call, KIND_overwrite, 0, tally);
+      for (unsigned lane = 0; lane < column.lanes; lane++)
+        if (is_spoilt || column.is_wrong[own][call * column.lanes + lane])
+          wrong[lane_number(job, call, result, lane)] |= pass->arithmetics;
+    }
   }
 }
 
-void judge_batch(const Job *job, const Batch *batch, Tally *tally) {
+// Whether a pass gave just what the first did, as most do for most batches.
+static bool repeats_first(const Pass *passes, const Pass *pass) {
+  const Job *job = &pass->job;
+  if (pass->has_lost || passes->has_lost) return false;
   for (unsigned result = 0; result < job->check_count; result++) {
-    judge_result(job, result, batch, tally);
-    if (job->checks[result].is_guarded) look_for_overwrites(job, result, batch, tally);
+    size_t bytes = pass->batch.calls * job->checks[result].operand.stride;
+    if (!is_same_trial(passes, pass, result) ||
+        memcmp(passes->batch.results[result], pass->batch.results[result], bytes))
+      return false;
+  }
+  return true;
+}
+
+void judge_passes(const Pass *passes, unsigned count, Tally *tally) {
+  const Job *job = &passes->job;
+  unsigned repeating = 0;
+  for (; count > 1 && repeats_first(passes, &passes[count - 1]); count--) repeating |= passes[count - 1].arithmetics;
+  const unsigned lanes = (unsigned)(passes->batch.calls * lanes_per_call(job));
+  WrongLanes wrong;
+  memset(wrong, 0, lanes);
+  for (unsigned result = 0; result < job->check_count; result++) judge_result(passes, count, result, wrong, tally);
+  for (unsigned index = 0; tally->confirmed > 0 && index < lanes; index++) {
+    if (!wrong[index]) continue;
+    tally->wrong++;
+    unsigned arithmetics = wrong[index] | (wrong[index] & passes->arithmetics ? repeating : 0);
+    note_run(tally, (Run){lane_number(job, passes->batch.first, 0, 0) + index, 1, arithmetics});
   }
 }
 
-// JSON has no infinity, but a number too large to hold is read as one.
-static void print_number(const char *before, double value, int digits) {
-  if (isfinite(value)) printf("%s%.*g", before, digits, value);
-  else printf("%s1e999", before);
-}
-
-static void print_finding(const Job *job, const Finding *finding) {
-#define AS_NAME(name) #name,
-  static const char *const kinds[] = {KINDS(AS_NAME)};
-  const Verdict *verdict = &finding->verdict;
-  const Check *check = &job->checks[finding->result];
-  printf("{\"kind\":\"%s\",\"result\":%u,\"lane\":%u,\"arguments\":[", kinds[verdict->kind], finding->result,
-         finding->lane);
-  for (unsigned argument = 0; argument < job->inputs.count; argument++) {
-    for (unsigned lane = 0; lane < job->inputs.arguments[argument].lanes; lane++)
-      printf("%s\"0x%" PRIx64 "\"", lane ? "," : argument ? ",[" : "[", finding->record.arguments[argument][lane]);
-    printf("]");
-  }
-  printf("],\"got\":\"0x%" PRIx64 "\",\"wanted\":\"0x%" PRIx64 "\",\"flushed\":%s,\"signal\":%d",
-         finding->record.results[finding->result][finding->lane],
-         encode(seen_as(job, &check->operand), verdict->reference, check->rounding),
-         verdict->is_flushed ? "true" : "false", finding->signal);
-  print_number(",\"error\":", verdict->error, 9);
-  print_number(",\"tolerance\":", (double)verdict->tolerance, 9);
-  printf("}");
-}
-
-static void print_findings(const Job *job, const char *name, const Finding *findings, unsigned count) {
-  printf(",\"%s\":[", name);
-  for (unsigned each = 0, printed = 0; each < count; each++) {
-    if (!findings[each].is_set) continue;
-    if (printed++) printf(",");
-    print_finding(job, &findings[each]);
-  }
-  printf("]");
-}
-
-void print_tally(const Job *job, Tally *tally) {
-  Finding *worst = &tally->worst;
-  if (worst->is_set) worst->verdict = weigh(job, worst->result, worst->lane, &worst->record, exact_evaluator);
-  printf("{\"judged\":%" PRIu64 ",\"failures\":%" PRIu64 ",\"unconfirmed\":%" PRIu64, tally->judged, tally->failures,
-         tally->unconfirmed);
-  print_findings(job, "worst", worst, 1);
-  print_findings(job, "faults", (const Finding *)tally->faults, MAX_RESULTS * FAULT_KINDS);
-  print_findings(job, "lanes", (const Finding *)tally->lanes, job->is_given ? MAX_RESULTS * MAX_LANES : 0);
-  printf(",\"series\":[");
-  for (unsigned bucket = 0, printed = 0; bucket < BUCKETS; bucket++) {
-    if (tally->series[bucket].error == 0) continue;
-    printf("%s[%u", printed++ ? "," : "", bucket);
-    print_number(",", tally->series[bucket].input, 6);
-    print_number(",", tally->series[bucket].error, 4);
-    printf("]");
-  }
-  printf("]}\n");
+void finish_tally(const Job *job, Tally *tally) {
+  Judged *worst = &tally->worst;
+  if (!worst->is_set) return;
+  Job own = *job;
+  own.checks[worst->result].bound = worst->bound;
+  worst->verdict = weigh(&own, worst->result, worst->lane, &worst->record, exact_evaluator);
 }

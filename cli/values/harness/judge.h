@@ -1,40 +1,37 @@
-// Judges calls, wherever they were made, and keeps the tally of a job. Only MPFR can make a result a failure.
+// Judges calls, wherever they were made. Only MPFR can make a result a failure.
 #ifndef JUDGE_H
 #define JUDGE_H
 
-#include "series.h"
-#include "verdict.h"
+#include "tally.h"
 
+// One way of making a batch's calls, and what came of it. All the passes of a batch have the same arguments.
 typedef struct {
-  bool is_set;
-  unsigned result, lane;
-  Verdict verdict;
-  Record record;
-  // What ended a call that crashed.
-  int signal;
-} Finding;
+  // The job, with the bounds that hold for this pass.
+  Job job;
+  Batch batch;
+  // The traits of its arithmetic that the builtin can notice.
+  unsigned traits;
+  // The job's arithmetics that it stands for, as in job.h.
+  unsigned arithmetics;
+  // Whether every undefined value was another than in the first pass.
+  bool has_junk;
+  // For each call, whether it gave no result.
+  bool is_lost[BATCH_LANES];
+  bool has_lost;
+} Pass;
 
-typedef struct {
-  // In lanes of results.
-  uint64_t judged, failures;
-  // Suspects that were left unjudged, since there were failures enough and they were no worse.
-  uint64_t unconfirmed;
-  // The largest error among the results that are right.
-  Finding worst;
-  Finding faults[MAX_RESULTS][FAULT_KINDS];
-  struct {
-    double input, error;
-  } series[BUCKETS];
-  // Of a job whose one call is given.
-  Finding lanes[MAX_RESULTS][MAX_LANES];
-} Tally;
+enum { MOST_PASSES = ARITHMETICS + 3 };
 
-void judge_batch(const Job *job, const Batch *batch, Tally *tally);
+// A pass comes after those that have only some of its traits.
+void judge_passes(const Pass *passes, unsigned count, Tally *tally);
 
-// For a fault that is no wrong value: a crash, a hang, or a write beside the result.
-void note_fault(Tally *tally, Kind kind, const Record *record, int signal);
+// For a fault that is no wrong value, such as a crash.
+void note_mishap(const Pass *pass, unsigned call, Kind kind, int signal, Tally *tally);
 
-// As one line of JSON. cli/values/tally.ts reads it.
-void print_tally(const Job *job, Tally *tally);
+// Has MPFR work out the largest error, which is only an estimate until then.
+void finish_tally(const Job *job, Tally *tally);
+
+// The job with the bounds that hold in these arithmetics.
+Job job_for(const Job *job, unsigned arithmetics);
 
 #endif

@@ -12,18 +12,6 @@
 #include <unistd.h>
 
 #include "call.h"
-#include "judge.h"
-
-// A builtin that misses its slot by a few vectors still lands in its own operand's memory.
-enum { SLACK = 4096, SLOT_BYTES = 32 * BATCH_LANES };
-
-static Batch empty_batch(void) {
-  static _Alignas(128) unsigned char memory[MAX_ARGUMENTS + MAX_RESULTS][SLACK + SLOT_BYTES + SLACK];
-  Batch batch = {0};
-  for (unsigned each = 0; each < MAX_ARGUMENTS; each++) batch.arguments[each] = memory[each] + SLACK;
-  for (unsigned each = 0; each < MAX_RESULTS; each++) batch.results[each] = memory[MAX_ARGUMENTS + each] + SLACK;
-  return batch;
-}
 
 // What outlives the process that makes the calls.
 typedef struct {
@@ -31,43 +19,40 @@ typedef struct {
   Tally tally;
 } Shared;
 
-static void note_mishap(const Job *job, Shared *shared, Kind kind, int signal) {
-  Batch batch = empty_batch();
-  Record record = {0};
-  batch.calls = 1;
-  fill_arguments(job, &batch, shared->position.call);
-  read_record(job, &batch, 0, &record);
-  note_fault(&shared->tally, kind, &record, signal);
+static Shared *shared;
+
+// A pass of one call, with its arguments and no results.
+static Pass *lone_call(const Job *job, uint64_t call, unsigned traits) {
+  static Pass pass;
+  pass.job = job_for(job, job->arithmetics);
+  pass.batch = batch_for(0);
+  pass.batch.calls = 1;
+  pass.traits = traits;
+  pass.arithmetics = job->arithmetics;
+  fill_arguments(job, &pass.batch, call);
+  return &pass;
 }
 
-// A builtin that crashes on some inputs is still judged on the rest, but not one that crashes on nearly all.
-static bool is_hopeless(uint64_t crashes, uint64_t calls) {
-  return crashes > 1 << 17 || (crashes > 256 && crashes > calls - calls / 8);
+// Nothing is known of the calls after the one that ended a job, so none of them counts as right.
+static void note_end(const Job *job, uint64_t call) {
+  if (call >= job->end_call) return;
+  uint64_t first = lane_number(job, call, 0, 0);
+  note_run(&shared->tally, (Run){first, lane_number(job, job->end_call, 0, 0) - first, job->arithmetics});
 }
 
-static void make_calls(const Job *job, Entry *entry, Shared *shared) {
-  Batch batch = empty_batch();
-  unsigned most = calls_per_batch(job), crashes = 0;
-  watch_calls(&shared->position);
-  for (uint64_t first = job->first_call; first < job->end_call; first += batch.calls) {
-    batch.calls = job->end_call - first < most ? (unsigned)(job->end_call - first) : most;
-    fill_arguments(job, &batch, first);
-    int signal = call_batch(job, entry, &batch, first, &shared->position);
-    if (batch.calls > 0) judge_batch(job, &batch, &shared->tally);
-    if (!signal) continue;
-    note_mishap(job, shared, KIND_crash, signal);
-    if (is_hopeless(++crashes, ++first + batch.calls - job->first_call)) return;
-  }
+static void note_fatal(const Job *job, uint64_t call, unsigned traits, Kind kind, int signal) {
+  note_mishap(lone_call(job, call, traits), 0, kind, signal, &shared->tally);
+  shared->tally.wrong++;
 }
 
 // In a process of its own, so that whatever a builtin does, the next one starts clean.
-static void test_job(const Job *job, Entry *entry, Shared *shared) {
-  memset(shared, 0, sizeof *shared);
-  if (!entry) return;
+static void test_job(const Job *job, Builtin builtin) {
+  Position *position = &shared->position;
+  *position = (Position){0};
   fflush(stdout);
   pid_t child = fork();
   if (child == 0) {
-    make_calls(job, entry, shared);
+    make_calls(job, builtin, position, &shared->tally);
     _exit(0);
   }
   int status;
@@ -75,18 +60,14 @@ static void test_job(const Job *job, Entry *entry, Shared *shared) {
   int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   // That is the system's doing, and must not be remembered as the builtin's.
   if (signal == SIGKILL || signal == SIGTERM) give_up("a test was stopped", strsignal(signal));
-  if (status != 0 && !shared->position.is_calling) give_up("the harness failed", job->entry);
-  if (status != 0) note_mishap(job, shared, !signal && WEXITSTATUS(status) == HUNG ? KIND_hang : KIND_crash, signal);
-}
-
-static void test(FILE *jobs, const char *library) {
-  Shared *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (shared == MAP_FAILED) give_up("cannot share memory", strerror(errno));
-  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-  for (Job job; read_job(jobs, &job);) {
-    test_job(&job, find_entry(library, job.entry), shared);
-    print_tally(&job, &shared->tally);
+  if (status != 0 && !position->is_calling) give_up("the harness failed", job->entry);
+  if (status == 0) {
+    note_end(job, position->call);
+    return;
   }
+  note_fatal(job, position->call, position->traits, !signal && WEXITSTATUS(status) == HUNG ? KIND_hang : KIND_crash,
+             signal);
+  note_end(job, position->call - (position->call - job->first_call) % calls_per_batch(job));
 }
 
 static uint64_t read_hex(FILE *records, const char *format) {
@@ -95,39 +76,55 @@ static uint64_t read_hex(FILE *records, const char *format) {
   return number;
 }
 
-static void judge_records(const Job *job, FILE *records, Shared *shared) {
-  Tally *tally = &shared->tally;
-  Batch batch = empty_batch();
+static uint64_t read_number(FILE *records) { return read_hex(records, "%" SCNx64); }
+
+// Gives how many lanes it names.
+static uint64_t take_unconfirmed(const Job *job, FILE *records) {
+  const uint64_t first = read_number(records), count = read_number(records), kind = read_number(records);
+  const uint64_t lanes = job->checks[0].operand.lanes;
+  if (kind >= FAULT_KINDS || count > job->inputs.calls * lanes_per_call(job))
+    give_up("a record is damaged", job->entry);
+  Batch batch = batch_for(0);
   batch.calls = 1;
-  for (char mark; fscanf(records, " %c", &mark) == 1 && mark != '=';) {
-    shared->position.call = read_hex(records, "%" SCNx64);
-    if (mark == '!') {
-      int signal = (int)read_hex(records, "%" SCNx64);
-      note_mishap(job, shared, signal == SIGALRM ? KIND_hang : KIND_crash, signal == SIGALRM ? 0 : signal);
-      continue;
-    }
-    fill_arguments(job, &batch, shared->position.call);
-    for (unsigned each = 0; each < job->check_count; each++)
-      for (unsigned byte = 0; byte < job->checks[each].operand.stride; byte++)
-        batch.results[each][byte] = (unsigned char)read_hex(records, "%2" SCNx64);
-    uint64_t judged = tally->judged, failures = tally->failures, unconfirmed = tally->unconfirmed;
-    judge_batch(job, &batch, tally);
-    if (mark == '?') continue;
-    tally->judged = judged;
-    tally->failures = failures;
-    tally->unconfirmed = unconfirmed;
+  for (uint64_t number = first; number < first + count; number++) {
+    fill_arguments(job, &batch, number / lanes_per_call(job));
+    Fault *fault = fault_of(&shared->tally, 0, (unsigned)(number / lanes % job->check_count), (Kind)kind);
+    count_fault(&shared->tally, fault, job, &batch, 0, (unsigned)(number % lanes));
   }
-  tally->judged += read_hex(records, "%" SCNx64);
-  tally->unconfirmed += read_hex(records, "%" SCNx64);
+  note_run(&shared->tally, (Run){first, count, job->arithmetics});
+  return count;
 }
 
-static void judge(FILE *jobs, FILE *records) {
-  static Shared shared;
-  for (Job job; read_job(jobs, &job);) {
-    memset(&shared, 0, sizeof shared);
-    judge_records(&job, records, &shared);
-    print_tally(&job, &shared.tally);
+static void judge_record(const Job *job, FILE *records, bool is_counted) {
+  Tally *tally = &shared->tally;
+  Pass *pass = lone_call(job, read_number(records), 0);
+  for (unsigned each = 0; each < job->check_count; each++)
+    for (unsigned byte = 0; byte < job->checks[each].operand.stride; byte++)
+      pass->batch.results[each][byte] = (unsigned char)read_hex(records, "%2" SCNx64);
+  const uint64_t judged = tally->judged, wrong = tally->wrong;
+  tally->is_counting = is_counted;
+  judge_passes(pass, 1, tally);
+  tally->is_counting = true;
+  if (!is_counted) tally->judged = judged, tally->wrong = wrong;
+}
+
+static void judge_records(const Job *job, FILE *records) {
+  Tally *tally = &shared->tally;
+  uint64_t listed = 0;
+  for (char mark; fscanf(records, " %c", &mark) == 1 && mark != '=';) {
+    if (mark == '-') listed += take_unconfirmed(job, records);
+    else if (mark != '!') judge_record(job, records, mark == '?');
+    else {
+      const uint64_t call = read_number(records);
+      const int signal = (int)read_number(records);
+      note_fatal(job, call, 0, signal == SIGALRM ? KIND_hang : KIND_crash, signal == SIGALRM ? 0 : signal);
+      note_end(job, job->first_call);
+    }
   }
+  tally->judged += read_number(records);
+  const uint64_t unconfirmed = read_number(records);
+  tally->wrong += unconfirmed;
+  tally->lacks_runs |= listed < unconfirmed;
 }
 
 static FILE *open_file(const char *path) {
@@ -137,8 +134,20 @@ static FILE *open_file(const char *path) {
 }
 
 int main(int count, char **words) {
-  if (count == 4 && strcmp(words[1], "test") == 0) test(open_file(words[2]), words[3]);
-  else if (count == 4 && strcmp(words[1], "judge") == 0) judge(open_file(words[2]), open_file(words[3]));
-  else give_up("usage", "harness test JOBS LIBRARY | harness judge JOBS RECORDS");
+  const bool tests = count == 4 && strcmp(words[1], "test") == 0;
+  if (!tests && (count != 4 || strcmp(words[1], "judge") != 0))
+    give_up("usage", "harness test JOBS LIBRARY | harness judge JOBS RECORDS");
+  FILE *jobs = open_file(words[2]), *records = tests ? NULL : open_file(words[3]);
+  shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) give_up("cannot share memory", strerror(errno));
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  for (Job job; read_job(jobs, &job);) {
+    clear_tally(&shared->tally);
+    Builtin builtin = tests ? find_builtin(words[3], job.entry) : (Builtin){0};
+    if (builtin.entry) test_job(&job, builtin);
+    if (records) judge_records(&job, records);
+    finish_tally(&job, &shared->tally);
+    print_tally(&job, &shared->tally);
+  }
   return fflush(stdout) != 0;
 }

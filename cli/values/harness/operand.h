@@ -2,9 +2,13 @@
 #ifndef OPERAND_H
 #define OPERAND_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_ARGUMENTS = 3, MAX_RESULTS = 2, MAX_LANES = 16 };
+enum { MAX_ARGUMENTS = 4, MAX_RESULTS = 3, MAX_LANES = 16 };
+
+// A call has one slot of memory for each argument, and after those one for each result.
+enum { FIRST_RESULT = MAX_ARGUMENTS, SLOTS = MAX_ARGUMENTS + MAX_RESULTS, MAX_SLOT_BYTES = 32 * MAX_LANES };
 
 enum { SIGNED, UNSIGNED, FLOATING };
 
@@ -19,8 +23,10 @@ typedef struct {
   // Each call has a slot of `stride` bytes, in which the first lane lies at `skew`.
   uint32_t stride;
   uint32_t skew;
-  // If not zero, the operand is the offset of a load or a store, and stays below this.
+  // If this is not zero, the operand is an offset or a count, and stays below it.
   uint32_t limit;
+  // If this is not zero, the builtin gets a pointer to the operand, and may touch so many bytes there.
+  uint32_t extent;
 } Operand;
 
 static inline uint64_t low_bits(unsigned count) { return count >= 64 ? ~(uint64_t)0 : ((uint64_t)1 << count) - 1; }
@@ -36,6 +42,10 @@ static inline int min_exponent(Type type) { return 1 - max_exponent(type); }
 static inline uint64_t infinity_bits(Type type) { return low_bits(type.bits - 1) & ~low_bits(fraction_bits(type)); }
 
 static inline uint64_t quiet_bit(Type type) { return (uint64_t)1 << (fraction_bits(type) - 1); }
+
+static inline bool is_signalling(Type type, uint64_t bits) {
+  return type.kind == FLOATING && (bits & ~sign_bit(type)) > infinity_bits(type) && !(bits & quiet_bit(type));
+}
 
 static inline uint64_t lane_offset(const Operand *operand, uint64_t slot, unsigned lane) {
   return slot * operand->stride + operand->skew + lane * (operand->type.bits / 8);
@@ -65,8 +75,9 @@ static inline void write_lane(const Operand *operand, unsigned char *slots, uint
 // The results' slots are filled with this before the calls.
 enum { UNTOUCHED = 0xa5 };
 
-static inline int is_overwritten(const Operand *operand, const unsigned char *slot) {
-  unsigned changes = 0, end = (unsigned)lane_offset(operand, 0, operand->lanes);
+static inline bool is_overwritten(const Operand *operand, const unsigned char *slot) {
+  if (!operand->extent) return false;
+  unsigned changes = 0, end = operand->skew + operand->extent;
   for (unsigned byte = 0; byte < operand->skew; byte++) changes |= slot[byte] ^ UNTOUCHED;
   for (unsigned byte = end; byte < operand->stride; byte++) changes |= slot[byte] ^ UNTOUCHED;
   return changes != 0;

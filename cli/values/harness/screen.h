@@ -7,7 +7,9 @@
 // What `screen_batch` gives in place of an error.
 enum { SCREEN_UNDEFINED = -1, SCREEN_SUSPECT = -2 };
 
-// Estimates the error of each lane of one result, call by call. For a job whose `screen` is not SCREEN_MPFR.
+// These two are for a job whose `screen` is not SCREEN_MPFR. The first works out what one result should be for the
+// batch's arguments. The second then estimates the error of each lane, in any batch that has the same arguments.
+void expect_batch(const Job *job, unsigned result, const Batch *batch);
 void screen_batch(const Job *job, unsigned result, const Batch *batch, double errors[BATCH_LANES]);
 
 // For a closer look at a suspect.

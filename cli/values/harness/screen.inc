@@ -17,6 +17,9 @@ static real (*const TYPED(binary)[])(real, real) = {BINARY_FUNCTIONS(AS_FUNCTION
   for (unsigned i = 0; i < count; i++) out[i] = (value);                                                               \
   return
 
+// The lanes of a call are often alike, and a function's value is then worked out once.
+static inline bool TYPED(is_same)(real a, real b) { return a == b && a != 0; }
+
 static void TYPED(evaluate)(const TYPED(Columns) *columns, int index, unsigned count, real *restrict out) {
   const Node *node = &columns->job->nodes[index];
   real second[BATCH_LANES], third[BATCH_LANES];
@@ -54,6 +57,7 @@ static void TYPED(evaluate)(const TYPED(Columns) *columns, int index, unsigned c
   case OP_fabs: EACH(TYPED(fabs)(out[i]));
   case OP_signbit: EACH(signbit(out[i]) != 0);
   case OP_popcount: EACH(__builtin_popcountll((uint64_t)out[i]));
+  case OP_reverse: EACH((real)__builtin_bitreverse64((uint64_t)out[i]));
   case OP_narrow: EACH((real)narrow(columns->job, out[i]));
   case OP_add: EACH(out[i] + second[i]);
   case OP_sub: EACH(out[i] - second[i]);
@@ -70,10 +74,11 @@ static void TYPED(evaluate)(const TYPED(Columns) *columns, int index, unsigned c
   }
   if ((int)node->operation >= FIRST_BINARY) {
     real (*function)(real, real) = TYPED(binary)[node->operation - FIRST_BINARY];
-    EACH(function(out[i], second[i]));
+    real x = NAN, y = NAN, value = NAN;
+    EACH(TYPED(is_same)(x, out[i]) && TYPED(is_same)(y, second[i]) ? value : (value = function(x = out[i], y = second[i])));
   }
-  real (*function)(real) = TYPED(unary)[node->operation];
-  EACH(function(out[i]));
+  real (*function)(real) = TYPED(unary)[node->operation], x = NAN, value = NAN;
+  EACH(TYPED(is_same)(x, out[i]) ? value : (value = function(x = out[i])));
 }
 
 #undef EACH
@@ -84,8 +89,9 @@ static long double TYPED(evaluate_point)(const Job *job, int node, const Point *
   columns.lanes = MAX_LANES;
   columns.first_lane = point->lane;
   for (unsigned argument = 0; argument < job->inputs.count; argument++)
-    for (unsigned lane = 0; lane < job->inputs.arguments[argument].lanes; lane++)
-      columns.arguments[argument][lane] = (real)point->arguments[argument][lane];
+    for (unsigned lane = 0, lanes = job->inputs.arguments[argument].lanes; lane < lanes; lane++)
+      if (job->reads_other_lanes || lane == point->lane % lanes)
+        columns.arguments[argument][lane] = (real)point->arguments[argument][lane];
   real value;
   TYPED(evaluate)(&columns, node, 1, &value);
   return value;
@@ -152,22 +158,36 @@ static void TYPED(screen_floats)(const Check *check, unsigned count, const real 
   }
 }
 
-static void TYPED(screen)(const Job *job, const Check *check, const Batch *batch, const unsigned char *slots,
-                          double *restrict errors) {
+// The values of one result's expressions for a batch.
+static struct {
+  real reference[BATCH_LANES], tolerance[BATCH_LANES], defined[BATCH_LANES];
+} TYPED(expected);
+
+static void TYPED(expect)(const Job *job, const Check *check, const Batch *batch) {
   TYPED(Columns) columns;
   columns.job = job;
   columns.lanes = check->operand.lanes;
   columns.first_lane = 0;
   unsigned count = batch->calls * columns.lanes;
-  real got[BATCH_LANES], reference[BATCH_LANES], other[BATCH_LANES];
   for (unsigned each = 0; each < job->inputs.count; each++)
     TYPED(decode_column)(job, &job->inputs.arguments[each], batch->arguments[each], batch->calls, columns.arguments[each]);
-  TYPED(decode_column)(job, &check->operand, slots, batch->calls, got);
-  TYPED(evaluate)(&columns, check->reference, count, reference);
+  TYPED(evaluate)(&columns, check->reference, count, TYPED(expected).reference);
+  if (check->tolerance != NO_NODE) TYPED(evaluate)(&columns, check->tolerance, count, TYPED(expected).tolerance);
+  if (check->defined != NO_NODE) TYPED(evaluate)(&columns, check->defined, count, TYPED(expected).defined);
+}
+
+static void TYPED(screen)(const Job *job, const Check *check, unsigned calls, const unsigned char *slots,
+                          double *restrict errors) {
+  const unsigned lanes = check->operand.lanes, count = calls * lanes;
+  const real *reference = TYPED(expected).reference;
+  real got[BATCH_LANES];
+  TYPED(decode_column)(job, &check->operand, slots, calls, got);
 
   if (seen_as(job, &check->operand).kind != FLOATING) {
     real span = 2 * (real)sign_bit(check->operand.type);
     for (unsigned i = 0; i < count; i++) {
+      errors[i] = 0;
+      if (got[i] == reference[i]) continue;
       // An integer wraps around.
       real turns = (reference[i] - got[i]) / span;
       bool is_whole = TYPED(fabs)(turns) < 0x1p52 && turns == (int64_t)(double)turns;
@@ -175,14 +195,14 @@ static void TYPED(screen)(const Job *job, const Check *check, const Batch *batch
     }
   } else if (check->tolerance == NO_NODE) TYPED(screen_floats)(check, count, got, reference, errors);
   else {
-    TYPED(evaluate)(&columns, check->tolerance, count, other);
     for (unsigned i = 0; i < count; i++) {
-      double error = (double)(TYPED(fabs)(got[i] - reference[i]) / other[i]);
+      double error = (double)(TYPED(fabs)(got[i] - reference[i]) / TYPED(expected).tolerance[i]);
       errors[i] = error <= rough_limit(check) ? error : SCREEN_SUSPECT;
     }
   }
+  for (unsigned i = 0; check->is_quiet && i < count; i++)
+    if (is_signalling(check->operand.type, read_lane(&check->operand, slots, i / lanes, i % lanes))) errors[i] = SCREEN_SUSPECT;
   if (check->defined == NO_NODE) return;
-  TYPED(evaluate)(&columns, check->defined, count, other);
   for (unsigned i = 0; i < count; i++)
-    if (other[i] == 0) errors[i] = SCREEN_UNDEFINED;
+    if (TYPED(expected).defined[i] == 0) errors[i] = SCREEN_UNDEFINED;
 }

@@ -19,8 +19,6 @@ static bool is_subnormal(Type type, long double value) {
   return type.kind == FLOATING && value != 0 && fabsl(value) < power_of_two(min_exponent(type));
 }
 
-static bool may_flush(const Job *job, Type type) { return job->may_flush && type.kind == FLOATING && type.bits == 32; }
-
 // At a power of two, the specification takes the smaller of the two gaps.
 static long double ulp_of(Type type, long double value) {
   int exponent = min_exponent(type);
@@ -50,6 +48,7 @@ static bool is_within_bound(const Trial *trial, const Verdict *verdict, const Po
   const Check *check = trial->check;
   long double got = trial->got, reference = verdict->reference;
   if (check->bound < 0) return true;
+  if (check->is_quiet && is_signalling(trial->type, trial->bits)) return false;
   if (isnan(got) || !isfinite(reference)) return verdict->error == 0;
   uint64_t rounded = encode(trial->type, reference, check->rounding);
   bool is_held = decode(trial->type, rounded) == reference;
@@ -62,7 +61,8 @@ static bool is_within_bound(const Trial *trial, const Verdict *verdict, const Po
   if (is_held && check->prescribed != NO_NODE && (reference == 0 || value_of(trial, check->prescribed, point) != 0))
     return is_same;
   if (reference == 0 && got == 0) return is_same;
-  return verdict->error <= (trial->evaluator.is_rough ? rough_limit(check) : check->bound);
+  if (verdict->error <= (trial->evaluator.is_rough ? rough_limit(check) : check->bound)) return true;
+  return check->bounded != NO_NODE && value_of(trial, check->bounded, point) == 0;
 }
 
 static Verdict compare_float(const Trial *trial, long double reference, const Point *point) {
@@ -73,10 +73,11 @@ static Verdict compare_float(const Trial *trial, long double reference, const Po
   if (is_within_bound(trial, &verdict, point)) return verdict;
 
   // A result that is within the bound and subnormal may be flushed too.
-  double slack = isfinite(check->bound) ? check->bound * 0x1p-149 : 0;
-  verdict.is_flushed =
-      may_flush(trial->job, trial->type) && trial->got == 0 && reference != 0 && fabsl(reference) < 0x1p-126L + slack;
-  if (verdict.is_flushed) return verdict;
+  if (may_flush(trial->job, trial->type) && trial->got == 0 && reference != 0) {
+    long double slack = isfinite(check->bound) ? check->bound * ulp_of(trial->type, 0) : 0;
+    verdict.is_flushed = fabsl(reference) < power_of_two(min_exponent(trial->type)) + slack;
+    if (verdict.is_flushed) return verdict;
+  }
   long double wanted = decode(trial->type, encode(trial->type, reference, check->rounding));
   verdict.kind = trial->got == 0 && wanted == 0                                 ? KIND_zero
                  : !isfinite(trial->got) || !isfinite(wanted) || reference == 0 ? KIND_special
@@ -91,64 +92,110 @@ static Verdict compare(const Trial *trial, int node, const Point *point) {
   return trial->type.kind == FLOATING ? compare_float(trial, reference, point) : compare_integer(trial, reference);
 }
 
+static Trial trial_of(const Job *job, unsigned result, unsigned lane, const Record *record, Evaluator evaluator) {
+  const Check *check = &job->checks[result];
+  Type type = seen_as(job, &check->operand);
+  uint64_t bits = record->results[result][lane];
+  return (Trial){job, check, evaluator, type, bits, decode(type, bits)};
+}
+
+// Whether it is what a device gives that flushes a step on the way. A flushed zero may have either sign.
+static bool is_of_flushed_step(const Trial *trial, const Point *point) {
+  if (trial->check->if_flushing == NO_NODE || !may_flush(trial->job, trial->type)) return false;
+  long double reference = value_of(trial, trial->check->if_flushing, point);
+  if (isnan(reference)) return false;
+  return (reference == 0 && trial->got == 0) || compare_float(trial, reference, point).kind == KIND_right;
+}
+
 static Verdict weigh_at(const Trial *trial, const Point *point) {
   const Check *check = trial->check;
   if (check->defined != NO_NODE && value_of(trial, check->defined, point) == 0)
     return (Verdict){.kind = KIND_undefined};
   Verdict verdict = compare(trial, check->reference, point);
-  if (verdict.kind == KIND_right || check->alternative == NO_NODE) return verdict;
-  Verdict other = compare(trial, check->alternative, point);
-  return other.kind == KIND_right ? other : verdict;
+  if (verdict.kind == KIND_right && !verdict.is_flushed) return verdict;
+  if (check->alternative != NO_NODE) {
+    Verdict other = compare(trial, check->alternative, point);
+    if (other.kind == KIND_right) return other;
+  }
+  if (verdict.kind != KIND_right && is_of_flushed_step(trial, point)) {
+    verdict.kind = KIND_right;
+    verdict.is_flushed = true;
+  }
+  return verdict;
 }
 
+// The results of one call come from the same arguments, whether those were flushed or not.
+static bool are_all_right(const Job *job, const Record *record, Evaluator evaluator, const Point *point) {
+  for (unsigned result = 0; result < job->check_count; result++) {
+    Trial trial = trial_of(job, result, point->lane % job->checks[result].operand.lanes, record, evaluator);
+    if (weigh_at(&trial, point).kind < KIND_right) return false;
+  }
+  return true;
+}
+
+// Some of the lanes of a point's arguments.
+typedef struct {
+  unsigned count;
+  long double *values[MAX_ARGUMENTS * MAX_LANES];
+} Lanes;
+
 // Each subnormal argument may be kept, or be a zero of either sign. Beyond three of them, they go together.
-static bool is_right_if_flushed(const Trial *trial, Point *point, long double **subnormals, unsigned count) {
+static bool is_right_if_flushed(const Trial *trial, const Record *record, Point *point, const Lanes *subnormals) {
+  const unsigned count = subnormals->count, choices = count == 2 ? 9 : count == 3 ? 27 : 3;
   long double kept[MAX_ARGUMENTS * MAX_LANES];
-  unsigned choices = count == 2 ? 9 : count == 3 ? 27 : 3;
-  for (unsigned each = 0; each < count; each++) kept[each] = *subnormals[each];
+  for (unsigned each = 0; each < count; each++) kept[each] = *subnormals->values[each];
   for (unsigned choice = 1; choice < choices; choice++) {
-    for (unsigned each = 0, digits = choice; each < count; each++, digits /= count > 3 ? 1 : 3)
-      *subnormals[each] = digits % 3 == 0 ? kept[each] : copysignl(0, digits % 3 == 1 ? kept[each] : -kept[each]);
-    if (weigh_at(trial, point).kind >= KIND_right) return true;
+    for (unsigned each = 0, digits = choice; each < count; each++, digits /= count > 3 ? 1 : 3) {
+      bool keeps_sign = digits % 3 == 1 || (trial->job->flush_keeps_sign && kept[each] < 0);
+      *subnormals->values[each] = digits % 3 == 0 ? kept[each] : copysignl(0, keeps_sign ? kept[each] : -kept[each]);
+    }
+    if (are_all_right(trial->job, record, trial->evaluator, point)) return true;
   }
   return false;
 }
 
-static bool is_signalling(Type type, uint64_t bits) {
-  return type.kind == FLOATING && (bits & ~sign_bit(type)) > infinity_bits(type) && !(bits & quiet_bit(type));
-}
-
 Verdict weigh(const Job *job, unsigned result, unsigned lane, const Record *record, Evaluator evaluator) {
-  const Check *check = &job->checks[result];
-  Type type = seen_as(job, &check->operand);
-  uint64_t bits = record->results[result][lane];
-  Trial trial = {job, check, evaluator, type, bits, decode(type, bits)};
+  Trial trial = trial_of(job, result, lane, record, evaluator);
   Point point;
   point.lane = lane;
-  long double *flushable[MAX_ARGUMENTS * MAX_LANES];
-  unsigned flushables = 0, read = 0;
-  bool has_subnormal = false, has_signalling = false, has_special = false;
+  Lanes flushable, signalling;
+  flushable.count = signalling.count = 0;
+  unsigned read = 0;
+  bool has_subnormal = false, has_special = false;
   for (unsigned argument = 0; argument < job->inputs.count; argument++) {
     const Operand *operand = &job->inputs.arguments[argument];
     Type seen = seen_as(job, operand);
     for (unsigned each = 0; each < operand->lanes; each++) {
+      bool is_read = each == lane || operand->lanes == 1 || job->reads_other_lanes;
+      if (!is_read) continue;
       long double *value = &point.arguments[argument][each];
       *value = decode(seen, record->arguments[argument][each]);
-      if (operand->limit || (each != lane && operand->lanes > 1 && !job->reads_other_lanes)) continue;
+      if (operand->limit) continue;
       read++;
-      has_signalling |= is_signalling(operand->type, record->arguments[argument][each]);
+      if (is_signalling(operand->type, record->arguments[argument][each]))
+        signalling.values[signalling.count++] = value;
       has_special |= !isfinite(*value);
       has_subnormal |= is_subnormal(seen, *value);
-      if (is_subnormal(seen, *value) && may_flush(job, seen)) flushable[flushables++] = value;
+      if (is_subnormal(seen, *value) && may_flush(job, seen)) flushable.values[flushable.count++] = value;
     }
   }
   Verdict verdict = weigh_at(&trial, &point);
   if (verdict.kind >= KIND_right) return verdict;
-  // A signalling NaN need not be supported. By itself, though, it is a NaN like any other.
-  if (has_signalling && (read > 1 || job->is_raw)) return (Verdict){.kind = KIND_undefined};
-  if (flushables > 0 && is_right_if_flushed(&trial, &point, flushable, flushables)) {
+
+  // A signalling NaN may become a quiet one on its way. Where a quiet one would be passed over, as by fmax, a
+  // signalling one may give a NaN, as IEEE 754 has it.
+  if (signalling.count > 0 && job->is_raw) {
+    uint64_t quiet = quiet_bit(job->inputs.arguments[job->inputs.arguments[0].limit ? 1 : 0].type);
+    for (unsigned each = 0; each < signalling.count; each++) *signalling.values[each] += quiet;
+    if (weigh_at(&trial, &point).kind >= KIND_right) return (Verdict){.kind = KIND_undefined};
+  } else if (signalling.count > 0 && read > 1 && isnan(trial.got)) return (Verdict){.kind = KIND_undefined};
+
+  if (flushable.count > 0 && is_right_if_flushed(&trial, record, &point, &flushable)) {
     verdict.kind = KIND_right;
     verdict.is_flushed = true;
+  } else if (flushable.count > 0 && trial.got == 0 && weigh_at(&trial, &point).kind == KIND_zero) {
+    // With its arguments flushed, all that is wrong is the sign of the zero.
+    verdict = (Verdict){.kind = KIND_zero, .reference = -trial.got};
   } else if (verdict.kind == KIND_accuracy && has_special) verdict.kind = KIND_special;
   else if (verdict.kind != KIND_zero && has_subnormal) verdict.kind = KIND_subnormal;
   return verdict;

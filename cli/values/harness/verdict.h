@@ -16,7 +16,10 @@ typedef struct {
   bool is_rough;
 } Evaluator;
 
-#define KINDS(X) X(accuracy) X(special) X(zero) X(subnormal) X(overwrite) X(crash) X(hang) X(right) X(undefined)
+// clang-format off
+#define KINDS(X) \
+  X(accuracy) X(special) X(zero) X(subnormal) X(poison) X(overwrite) X(overread) X(crash) X(hang) X(right) X(undefined)
+// clang-format on
 #define AS_KIND(name) KIND_##name,
 typedef enum { KINDS(AS_KIND) } Kind;
 enum { FAULT_KINDS = KIND_right };

@@ -1,7 +1,7 @@
 // For the steps that compile a group of builtins: one that a compiler refuses must not keep the others from running.
 import { ranOutOfSpace } from "../../disk/temporary.ts";
 import { type Exit, runProgram } from "../../support/run-program.ts";
-import type { Runnability } from "./request.ts";
+import { canRun, type Runnability } from "./request.ts";
 
 export const run = (command: readonly string[]): Promise<Exit> =>
   runProgram({ command, nested: true, limits: { seconds: Infinity } });
@@ -16,7 +16,7 @@ export async function compileRunnable<Call>(
   place: string,
   compile: (calls: readonly Call[]) => Promise<Exit>,
 ): Promise<void> {
-  const runnable = (): Call[] => [...answers.keys()].filter((call) => answers.get(call)!.notRun === undefined);
+  const runnable = (): Call[] => [...answers.keys()].filter((call) => canRun(answers.get(call)!));
   const blame = async (calls: readonly Call[], exit: Exit): Promise<void> => {
     // The machine's troubles must not be remembered as the builtin's.
     if (ranOutOfSpace(exit.output) || /SIGKILL|Killed|out of memory/i.test(exit.failure + exit.output))

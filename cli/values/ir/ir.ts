@@ -37,16 +37,31 @@ const visibility =
   / = (?:(?:private|internal|available_externally|linkonce\w*|weak\w*|common|dso_\w+|hidden|protected) )*/;
 const passing = /\b(?:signext|zeroext|inreg|(?:byval|sret)\([^)]*\)|align \d+)/g;
 
-/**
- * The host has one address space, one calling convention and its own attributes. Metadata only guides optimisers, and
- * under fast-math flags the host would use approximations of its own.
- */
+const fastMath = /(?: (?:fast|afn|arcp|reassoc|nnan|ninf|nsz|contract))+(?= )/g;
+
+/** Of the fast-math flags, two stay for host/arithmetic.ts: `afn` lets an operation approximate, and `contract` fuse. */
+function keptFlags(flags: string): string {
+  return (/fast|afn|arcp/.test(flags) ? " afn" : "") + (/fast|contract/.test(flags) ? " contract" : "");
+}
+
+/** The host has one address space, one calling convention and its own attributes. Metadata only guides optimisers. */
 function untied(text: string): string {
   return text
-    .replace(/^ +(?:#dbg_.*|.*@llvm\.(?:dbg\.|experimental\.noalias\.).*)\n/gm, "")
+    .replace(/^ +(?:#dbg_.*|.*@llvm\.(?:dbg\.|experimental\.noalias\.|lifetime\.).*)\n/gm, "")
     .replace(/,? addrspace\(\d+\)| #\d+| (?:spir_func|spir_kernel|ptx_device|amdgpu_gfx)\b|,? ![\w.]+ !\d+/g, "")
-    .replace(/ (?:fast|afn|arcp|reassoc|nnan|ninf|nsz)(?= )/g, "")
+    .replace(fastMath, keptFlags)
+    .replace(/ syncscope\("[^"]*"\)|(?<=cmpxchg) weak/g, "")
     .replace(/\baddrspacecast\b/g, "bitcast");
+}
+
+/** Turns the metadata that lets a division or a square root be as inexact as OpenCL does into the flag `afn`. */
+function withAccuracyAsFlag(text: string): string {
+  const bounds = Array.from(text.matchAll(/^(!\d+) = !\{float ([\d.e+]+)\}/gm));
+  const loose = new Set(bounds.flatMap(([, node, ulp]) => (Number(ulp) >= 2.5 ? node! : [])));
+  if (loose.size === 0) return text;
+  return text.replace(/(?<= (?:fdiv|call))(?= .*!fpmath (!\d+))/g, (_, node: string) =>
+    loose.has(node) ? " afn" : "",
+  );
 }
 
 /** Splits the text after an opening parenthesis at its own commas, up to the one that closes it. */
@@ -78,28 +93,32 @@ function readFunction(text: string): IrSymbol & { function: IrFunction } {
     type: returned,
     passed: convention + [...(before.match(/signext|zeroext/) ?? []), returned].join(" "),
   };
-  // The widest vectors are most of the code and get few calls, so they are compiled the quick way.
-  const attributes = parameters.some(({ type }) => /^<(8|16) x/.test(type)) ? "nounwind noinline optnone" : "nounwind";
   return {
-    text:
-      body === undefined
-        ? text
-        : `define internal ${returns.passed} @${own}(${list.join(", ")}) ${attributes} {${body}`,
+    text: body === undefined ? text : `define internal ${returns.passed} @${own}(${list.join(", ")}) nounwind {${body}`,
     isDefined: body !== undefined,
     uses: usesIn(body ?? ""),
     function: { name: own, returns, parameters, body },
   };
 }
 
-export function readIr(text: string): IrModule {
+/** A table of bytes is printed as a string, which may spell anything. */
+function readVariable(line: string): IrSymbol {
+  const isDefined = !/^\S+ = (?:external|extern_weak) /.test(line);
+  const pieces = line.split(/( c"[^"]*")/);
+  const isCode = (index: number): boolean => index % 2 === 0;
+  const moved = (code: string): string => untied(code).replace(/, (?:comdat(?:\([^)]*\))?|section "[^"]*")/g, "");
+  const text = pieces.map((piece, index) => (isCode(index) ? moved(piece) : piece)).join("");
+  return {
+    text: isDefined ? text.replace(visibility, " = internal ") : text,
+    isDefined,
+    uses: usesIn(pieces.filter((_, index) => isCode(index)).join("")).slice(1),
+  };
+}
+
+export function readIr(original: string): IrModule {
+  const text = withAccuracyAsFlag(original);
   const symbols = new Map<string, IrSymbol>();
-  for (const [line, own, rest] of text.matchAll(new RegExp(`^@(${name}) = (.*)$`, "gm"))) {
-    const isDefined = !/^(?:external|extern_weak) /.test(rest!);
-    const moved = untied(line)
-      .replace(/, (?:comdat(?:\([^)]*\))?|section "[^"]*")/g, "")
-      .replace(visibility, isDefined ? " = internal " : "$&");
-    symbols.set(own!, { text: moved, isDefined, uses: usesIn(rest!.replace(/c"[^"]*"/g, "")) });
-  }
+  for (const [line, own] of text.matchAll(new RegExp(`^@(${name}) = .*$`, "gm"))) symbols.set(own!, readVariable(line));
   for (const { 0: line, index } of text.matchAll(/^(?:declare|define) .*/gm)) {
     const symbol = readFunction(
       untied(line.startsWith("declare") ? line : text.slice(index, text.indexOf("\n}\n", index) + 2)),

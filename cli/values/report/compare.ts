@@ -1,45 +1,61 @@
 // What got better or worse between two runs of the tests.
-import { readFileSync } from "node:fs";
-import * as z from "zod";
-import { errorCode, errorMessage, InputError } from "../../support/errors.ts";
-import { type Amount, resultsVersion, type SignatureResult, type ValueChange } from "./results.ts";
-import { amountText } from "./wording.ts";
+import { newlyWrong } from "../wrong-lanes.ts";
+import type { Amount, Fault, SignatureResult, ValueChange } from "./results.ts";
+import { verdictText } from "./wording.ts";
+
+/** What a comparison needs of a result. */
+export interface Known extends Pick<SignatureResult, "judged" | "wrong" | "wrongLanes"> {
+  readonly faults: readonly (Pick<Fault, "stored" | "error"> & { readonly kind: string })[];
+}
+
+/** Whether two runs had the same inputs, and if so whether they also had the same arithmetics. */
+export type Likeness = "other inputs" | "same inputs" | "same arithmetics";
 
 const sizeOf = (error: Amount): number => error ?? Infinity;
 
-/** An error may grow by this factor before it counts as worse, since other inputs find another worst case of the same fault. */
+/** An error may grow by this factor before it counts as worse. */
 const margin = 1.1;
 
-type Known = Pick<SignatureResult["faults"][number], "kind" | "stored" | "error">;
-
-function hasWorseFault(now: readonly Known[], before: readonly Known[]): boolean {
-  return now.some(
+function hasWorseFault(now: Known, before: Known): boolean {
+  return now.faults.some(
     ({ kind, stored, error }) =>
-      !before.some(
+      !before.faults.some(
         (known) => known.kind === kind && known.stored === stored && sizeOf(error) <= sizeOf(known.error) * margin,
       ),
   );
 }
 
-type Share = Pick<SignatureResult, "wrong" | "judged">;
-
-/** A known fault may spread. The square root allows for the luck of other samples. */
-function isWrongMoreOften(now: Share, before: Share): boolean {
+/** With other inputs there is luck to allow for, which the square root does. */
+function isWrongMoreOften(now: Known, before: Known): boolean {
   const expected = (before.wrong * now.judged) / Math.max(1, before.judged);
   return before.wrong > 0 && now.wrong > expected * margin + 5 * Math.sqrt(expected + 1);
 }
 
-function summary({ verdict, faults, worst }: SignatureResult): string {
-  if (faults.length > 0)
-    return `fail (${faults.map((fault) => (fault.kind === "accuracy" ? amountText(fault) : fault.kind)).join(", ")})`;
-  return worst && verdict === "pass" ? `pass (${amountText(worst)})` : verdict;
+/** Says in what way a signature is worse than it was, if it is. */
+export function worsening(now: Known, before: Known, likeness: Likeness): string | undefined {
+  if (now.faults.length === 0) return undefined;
+  if (before.faults.length === 0) return "it did not fail before";
+  if (likeness === "other inputs") {
+    if (isWrongMoreOften(now, before)) return "it is wrong for more inputs";
+  } else if (now.wrongLanes === null || before.wrongLanes === null) {
+    if (now.wrong !== before.wrong) return "its wrong values have changed, and are too many to compare one by one";
+  } else {
+    const count = newlyWrong(now.wrongLanes ?? "", before.wrongLanes ?? "", likeness === "same arithmetics");
+    if (count > 0)
+      return `${count.toLocaleString("en")} ${count === 1 ? "value that was right is" : "values that were right are"} now wrong`;
+  }
+  return hasWorseFault(now, before) ? "it has a new kind of fault, or a larger error" : undefined;
 }
 
-function changeOf(before: SignatureResult, after: SignatureResult): ValueChange["change"] | undefined {
-  if (hasWorseFault(after.faults, before.faults) || isWrongMoreOften(after, before)) return "worse";
+function changeOf(
+  before: SignatureResult,
+  after: SignatureResult,
+  likeness: Likeness,
+): ValueChange["change"] | undefined {
+  if (worsening(after, before, likeness)) return "worse";
   if (after.verdict === "not run" || before.verdict === "not run")
     return after.verdict === before.verdict ? undefined : after.verdict === "not run" ? "removed" : "added";
-  if (hasWorseFault(before.faults, after.faults) || isWrongMoreOften(before, after)) return "better";
+  if (worsening(before, after, likeness)) return "better";
   if (before.verdict !== "pass" || after.verdict !== "pass") return undefined;
   const [was, is] = [before, after].map(({ worst }) => Math.max(0.5, sizeOf(worst ? worst.error : 0))) as [
     number,
@@ -48,77 +64,26 @@ function changeOf(before: SignatureResult, after: SignatureResult): ValueChange[
   return is > was * margin ? "worse" : was > is * margin ? "better" : undefined;
 }
 
-export function changesBetween(before: readonly SignatureResult[], after: readonly SignatureResult[]): ValueChange[] {
-  const earlier = new Map(before.map((result) => [result.signature, result]));
-  const changes = after.flatMap((result): ValueChange[] => {
-    const other = earlier.get(result.signature);
-    earlier.delete(result.signature);
-    const change = other ? changeOf(other, result) : "added";
+/** Each result stands under a name that is the same for the same builtin in both libraries. */
+export function changesBetween(
+  before: ReadonlyMap<string, SignatureResult>,
+  after: ReadonlyMap<string, SignatureResult>,
+  likeness: Likeness,
+): ValueChange[] {
+  const changes = [...after].flatMap(([name, result]): ValueChange[] => {
+    const other = before.get(name);
+    const change = other ? changeOf(other, result, likeness) : "added";
     return change
-      ? [{ signature: result.signature, change, before: other && summary(other), after: summary(result) }]
+      ? [{ signature: result.signature, change, before: other && verdictText(other), after: verdictText(result) }]
       : [];
   });
+  const gone = [...before].filter(([name]) => !after.has(name));
   return [
     ...changes,
-    ...Array.from(earlier.values(), (result) => ({
+    ...gone.map(([, result]) => ({
       signature: result.signature,
       change: "removed" as const,
-      before: summary(result),
+      before: verdictText(result),
     })),
   ];
-}
-
-const fault = z.object({ kind: z.string(), stored: z.boolean().optional(), error: z.number().nullable() });
-const baselineSchema = z.object({
-  version: z.number(),
-  libraries: z.array(
-    z.object({
-      name: z.string(),
-      signatures: z.array(
-        z.object({ signature: z.string(), judged: z.number(), wrong: z.number(), faults: z.array(fault) }),
-      ),
-    }),
-  ),
-});
-
-export type Baseline = z.infer<typeof baselineSchema>["libraries"];
-
-export function readBaseline(path: string): Baseline {
-  const refuse = (cause: string): InputError =>
-    new InputError(`cannot use the baseline '${path}': ${cause}; make one with 'clcforge test --json'`);
-  let content: unknown;
-  try {
-    content = JSON.parse(new TextDecoder().decode(readFileSync(path)));
-  } catch (error) {
-    throw refuse(
-      errorCode(error) === "ENOENT"
-        ? "there is no such file"
-        : error instanceof SyntaxError
-          ? "it is not JSON in UTF-8, or is cut short"
-          : errorMessage(error),
-    );
-  }
-  const version = z.object({ version: z.number() }).safeParse(content).data?.version;
-  if (version !== undefined && version > resultsVersion)
-    throw refuse(`its version is ${version}, which needs a newer clcforge`);
-  const { data } = baselineSchema.safeParse(content);
-  if (!data) throw refuse("it holds no results of 'clcforge test'");
-  return data.libraries;
-}
-
-/** The failing signatures that are new or worse. A lone library is compared with a lone one, whatever their names. */
-export function regressionsFrom(
-  baseline: Baseline,
-  name: string,
-  isAlone: boolean,
-  results: readonly SignatureResult[],
-): string[] {
-  const library =
-    baseline.find((each) => each.name === name) ?? (isAlone && baseline.length === 1 ? baseline[0] : undefined);
-  const known = new Map(library?.signatures.map((each) => [each.signature, each]));
-  const isRegression = (result: SignatureResult): boolean => {
-    const before = known.get(result.signature) ?? { faults: [], judged: 0, wrong: 0 };
-    return hasWorseFault(result.faults, before.faults as Known[]) || isWrongMoreOften(result, before);
-  };
-  return results.filter(isRegression).map(({ signature }) => signature);
 }

@@ -7,7 +7,7 @@ import { table } from "./table.ts";
 
 const unary =
   "acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 exp10 expm1 log log2 log10 log1p sin sinh sqrt " +
-  "tan tanh tgamma lgamma logb fabs ceil floor rint round trunc signbit popcount narrow";
+  "tan tanh tgamma lgamma logb fabs ceil floor rint round trunc signbit popcount reverse narrow";
 const binary = "atan2 pow hypot fmod remainder copysign fmax fmin ldexp";
 const arities = new Map(
   [unary, binary, "fma"].flatMap((names, index) => names.split(" ").map((name) => [name, index + 1] as const)),
@@ -22,6 +22,7 @@ const operators: Record<string, string> = {
   "==": "equal",
   "&": "bitand",
 };
+export const argumentNames = ["x", "y", "z", "w"];
 const folds: Record<string, string> = { sum: "add", largest: "fmax" };
 
 const definitions = new Map(
@@ -33,7 +34,7 @@ const definitions = new Map(
 const parse = memoize((text: string) => jsep(text));
 
 export interface Context {
-  /** For x, y and z, the index among the job's arguments. */
+  /** For x, y, z and w, the index among the job's arguments. */
   readonly arguments: readonly number[];
   /** Numbers as C reads them. */
   readonly constants: Readonly<Record<string, string>>;
@@ -102,7 +103,7 @@ export class Nodes {
   }
 
   #argument(name: string, context: Context): number | undefined {
-    return context.arguments[["x", "y", "z"].indexOf(name)];
+    return context.arguments[argumentNames.indexOf(name)];
   }
 
   #name(name: string, context: Context, lane: number | undefined): number {
@@ -114,7 +115,7 @@ export class Nodes {
     if (name === "pi" || name === "lane") return this.#node(name);
     if (Object.hasOwn(context.constants, name)) return this.#number(context.constants[name]!);
     const known = [
-      ...["x", "y", "z"].slice(0, context.arguments.length),
+      ...argumentNames.slice(0, context.arguments.length),
       "pi",
       "lane",
       ...Object.keys(context.constants),

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "../operand.h"
 #include "swept.h"
 
 enum { NO_DEVICE = 100, INVALID_DEVICE = 101, INVALID_PTX = 218, ILLEGAL_ADDRESS = 700 };
@@ -85,7 +86,7 @@ int cuLaunchKernel(const char *kernel, unsigned x, unsigned y, unsigned z, unsig
   if (strstr(kernel, "_all")) sweep((Swept *)memory, *words[2], *words[3]);
   else
     for (uint32_t call = 0; call < *words[1]; call++) {
-      void *from = memory + *words[2], *to = memory + *words[5];
+      void *from = memory + *words[2], *to = memory + *words[2 + FIRST_RESULT];
       if (strcmp(kernel, "entry0") == 0) ((double *)to)[call] = result_for(((double *)from)[call], 1);
       else ((float *)to)[call] = (float)result_for(((float *)from)[call], 0);
     }

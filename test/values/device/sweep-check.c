@@ -5,6 +5,7 @@
 
 #include "exact.h"
 #include "number.h"
+#include "swept.h"
 
 // From the test: whether the screen doubts a call. It gets its results from `planted`.
 extern unsigned (*const doubts[])(uint32_t call);
@@ -12,11 +13,11 @@ extern unsigned (*const doubts[])(uint32_t call);
 static Job job;
 static Record record;
 
-void planted(void *first, void *second, void *third, void *returned) {
-  unsigned char *slots[] = {first, second, third, returned};
+void planted(unsigned char *slots) {
   for (unsigned each = 0; each < job.check_count; each++)
     for (unsigned lane = 0; lane < job.checks[each].operand.lanes; lane++)
-      write_lane(&job.checks[each].operand, slots[job.checks[each].position], 0, lane, record.results[each][lane]);
+      write_lane(&job.checks[each].operand, slots + (FIRST_RESULT + each) * SWEEP_SLOT_BYTES, 0, lane,
+                 record.results[each][lane]);
 }
 
 static uint32_t choose_call(uint64_t sample) {

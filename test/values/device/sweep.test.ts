@@ -1,6 +1,6 @@
 // The screen that runs on a GPU is plain C, so this machine can hold it against MPFR.
-import { execa } from "execa";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { sweepSource } from "../../../cli/values/device/cuda/sweep-source.ts";
 import { harnessFlags, harnessFolder } from "../../../cli/values/harness.ts";
@@ -18,7 +18,7 @@ const families = {
   fPf: "fract modf sincos",
   fPi: "frexp lgamma_r",
   fmPDh: "vstore_half_rte vstore_half_rtz vstore_half_rtp",
-  i: "convert_float convert_float_rtn convert_short clz",
+  i: "convert_float convert_float_rtn convert_short clz bit_reverse",
   DhDh: "atan2 atan2pi pow powr hypot fmod remainder fmax fdim nextafter dot",
   DhDhPi: "remquo",
   ss: "mul_hi rotate",
@@ -31,21 +31,24 @@ test("it clears no result that MPFR condemns, and doubts hardly any that is righ
   const jobs = Object.entries(families).flatMap(([parameters, names]) =>
     names.split(/\s+/).map((name, index): Job => ({
       signature: signatureOf(`_Z${name.length}${name}${parameters}`, rules)!,
-      inputs: { kind: "sampled", edges: Math.ceil(samples / 2), samples, seed: 1 },
+      inputs: { kind: "sampled", edges: Math.ceil(samples / 2), samples, dense: 0, seed: 1 },
+      arithmetics: [0],
       subnormals: index % 2 ? "keep" : "flush",
     })),
   );
   const sweeps = jobs.map(
     (job, index) => `${sweepSource(job, `job${index}`)}
-      void job${index}_one(void *a, void *b, void *c, void *d, void *scratch) { planted(a, b, c, d); }
+      void job${index}_one(unsigned char *slots, void *scratch) { planted(slots); }
       static unsigned doubts${index}(uint32_t call) { return screen_call(&job${index}_sweep, call, 0).wrong; }`,
   );
   const cwd = scratch({
     jobs: jobs.map((job) => jobText(job, job.signature.symbol)).join(""),
-    "sweeps.c": `void planted(void *, void *, void *, void *);\n${sweeps.join("\n")}
+    "sweeps.c": `void planted(unsigned char *);\n${sweeps.join("\n")}
       unsigned (*const doubts[])(uint32_t) = {${jobs.map((_, index) => `doubts${index}`)}};`,
   });
-  const shared = ["exact", "inputs", "job", "number", "verdict"].map((name) => `${harnessFolder}/${name}.c`);
+  const shared = ["edges", "exact", "inputs", "samples", "job", "number", "verdict"].map(
+    (name) => `${harnessFolder}/${name}.c`,
+  );
   const sources = ["sweeps.c", join(import.meta.dirname, "sweep-check.c"), ...shared];
   const flags = [
     ...harnessFlags,

@@ -1,6 +1,7 @@
 // NVIDIA's GPUs: clang alone turns an nvptx64 library into PTX, which the driver compiles.
 import { resolve } from "node:path";
 import type { FileView } from "../../../disk/file-view.ts";
+import { globalSpace, groupSize } from "../../ir/dialect.ts";
 import { pointsInto, type Route } from "../route.ts";
 import { canSweep, constantSpace, sweepSource } from "./sweep-source.ts";
 
@@ -31,10 +32,9 @@ export const cuda: Route = {
   name: "cuda",
   takes: "an nvptx64 library",
   advice: "'clcforge test --on cuda --kit DIR' makes a kit for a machine that has a GPU, and --on host needs none",
-  variables: /^CUDA_(VISIBLE_DEVICES|DEVICE_ORDER|CACHE_\w+)$/,
-  readsConstants: ({ signature }) => pointsInto(constantSpace, signature),
-  accepts: (file) => file.modules[0]!.triple?.startsWith("nvptx64-") ?? false,
-  partOf: (job) => (canSweep(job) ? "every input" : ""),
+  own: { traits: 0, subnormals: "keep" },
+  readsConstants: (signature) => pointsInto(constantSpace, signature),
+  accepts: (file) => /^nvptx64\b/.test(file.modules[0]!.triple ?? ""),
   sweepOf: (job, entry) => (canSweep(job) ? sweepSource(job, entry) : undefined),
   compact,
   async compiler({ toolchain }) {
@@ -51,7 +51,7 @@ export const cuda: Route = {
             ...common,
             "{passes}",
             "-ffreestanding",
-            "-ffp-contract=off",
+            "-ffp-contract=on",
             "-fno-math-errno",
             "-fno-strict-aliasing",
             "-fno-verbose-asm",
@@ -65,6 +65,8 @@ export const cuda: Route = {
       dialect: {
         triple,
         kernelConvention: "ptx_kernel",
+        homeSpace: globalSpace,
+        genericSpace: 0,
         constantSpace,
         passesConstants: false,
         hasBuiltins: false,
@@ -72,6 +74,8 @@ export const cuda: Route = {
         place: [
           "%group = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()",
           "%thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()",
+          `%before = mul i32 %group, ${groupSize}`,
+          "%call = add i32 %before, %thread",
         ],
         declarations: [
           "declare i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()",

@@ -1,18 +1,20 @@
 // Writes a job as C constants, and its references as C functions, for harness/device/sweep.h.
-import { type Check, checkOf, type Job, kindNumber, layoutOf, mayFlush, type OperandLayout } from "../../job.ts";
+import { type Check, checkOf, flushableWidths, type Job, kindNumber, layoutOf, type OperandLayout } from "../../job.ts";
 import { type ExpressionNode, Nodes } from "../../rules/expression.ts";
 import { pointsInto } from "../route.ts";
 
 export const constantSpace = 4;
 
-/** With fewer inputs than this many bits, compiling a sweep takes longer than screening on the host. */
-const fewestBits = 17;
+/** With fewer inputs than this, compiling a sweep takes longer than screening on the host. */
+const fewestInputs = 2 ** 17;
 
 /** A sweep works in double, which holds only a conversion's 64-bit results. */
 export function canSweep({ inputs, signature }: Job): boolean {
   return (
     inputs.kind === "exhaustive" &&
-    inputs.bits >= fewestBits &&
+    inputs.count >= fewestInputs &&
+    !inputs.ranges?.some(Boolean) &&
+    !signature.rule.shape &&
     !pointsInto(constantSpace, signature) &&
     (signature.ruleName.startsWith("convert") || signature.results.every(({ type }) => type.bits < 64))
   );
@@ -28,7 +30,7 @@ const operators: Record<string, string> = {
   equal: "==",
 };
 const exact =
-  /^(argument|at|lane|number|neg|fabs|ceil|floor|rint|round|trunc|logb|ldexp|copysign|fmax|fmin|fmod|remainder|signbit|popcount|bitand|less|atmost|equal|choose)$/;
+  /^(argument|at|lane|number|neg|fabs|ceil|floor|rint|round|trunc|logb|ldexp|copysign|fmax|fmin|fmod|remainder|signbit|popcount|reverse|bitand|less|atmost|equal|choose)$/;
 /** Rounding these to double and then to float gives what one rounding would. */
 const roundedOnce = /^(add|sub|mul|div|sqrt)$/;
 
@@ -78,24 +80,19 @@ function nodeSource(
   );
 }
 
-function operandSource({ type, stride, skew, limit }: OperandLayout): string {
-  return `{.type = {${kindNumber(type)}, ${type.bits}}, .lanes = ${type.lanes}, .stride = ${stride}, .skew = ${skew}, .limit = ${limit}}`;
+function operandSource({ type, stride, skew, limit, extent }: OperandLayout): string {
+  return `{.type = {${kindNumber(type)}, ${type.bits}}, .lanes = ${type.lanes}, .stride = ${stride}, .skew = ${skew}, .limit = ${limit}, .extent = ${extent}}`;
 }
 
 function checkSource(check: Check): string {
   // C counts nodes from 0.
   const fields = {
     operand: operandSource(check.layout),
-    position: check.layout.position,
-    is_guarded: check.isGuarded,
-    reference: check.reference - 1,
-    alternative: check.alternative - 1,
-    defined: check.defined - 1,
-    prescribed: check.prescribed - 1,
-    tolerance: check.tolerance - 1,
+    ...Object.fromEntries(Object.entries(check.nodes).map(([name, node]) => [name, node - 1])),
     bound: Number.isFinite(check.bound) ? check.bound : "INF",
     rounding: check.rounding,
     has_signed_zero: check.hasSignedZero,
+    is_quiet: check.isQuiet,
     modulus: check.modulus,
   };
   return `{${Object.entries(fields)
@@ -110,25 +107,21 @@ export function sweepSource(job: Job, entry: string): string {
   const checks = signature.results.map((result) => checkOf(job, result, table));
   const nodes = table.all;
   const operands = signature.arguments.map((operand) => layoutOf(operand, signature));
-  const isSharp = checks.map(({ reference, alternative }) =>
+  const isSharp = checks.map(({ nodes: { reference, alternative } }) =>
     [reference, alternative].every((node) => roundings(nodes, node) <= 1),
   );
-  const roots = new Set(
-    checks
-      .flatMap((check) => [check.reference, check.alternative, check.defined, check.prescribed, check.tolerance])
-      .filter(Boolean),
-  );
+  const roots = new Set(checks.flatMap((check) => Object.values(check.nodes)).filter(Boolean));
   return `#include "sweep.h"
 ${nodes.map((node, index) => `INLINE double ${entry}_node${index + 1}(const Point *point) { return ${nodeSource(node, entry, job)}; }`).join("\n")}
 INLINE double ${entry}_evaluate(int node, const Point *point) {
 ${[...roots].map((node) => `  if (node == ${node - 1}) return ${entry}_node${node}(point);`).join("\n")}
   return 0;
 }
-void ${entry}_one(void *first, void *second, void *third, void *returned, void *scratch);
+void ${entry}_one(unsigned char *slots, void *scratch);
 static const Sweep ${entry}_sweep = {
   {.inputs = {.count = ${operands.length}, .arguments = {${operands.map(operandSource).join(", ")}}},
-   .positions = {${operands.map(({ position }) => position).join(", ")}},
-   .is_raw = ${signature.rule.for === "bits"}, .may_flush = ${mayFlush(job)}, .reads_other_lanes = ${table.readsOtherLanes},
+   .is_raw = ${signature.rule.for === "bits"}, .flushable = ${flushableWidths(job)}, .flush_keeps_sign = ${signature.rule.flushKeepsSign === true},
+   .reads_other_lanes = ${table.readsOtherLanes},
    .check_count = ${checks.length}, .checks = {${checks.map(checkSource).join(", ")}}},
   {${isSharp.join(", ")}}, ${entry}_evaluate, ${entry}_one};
 void ${entry}_thread(Swept *swept, unsigned char *scratch, uint32_t first, uint32_t calls, uint32_t group, uint32_t thread) {

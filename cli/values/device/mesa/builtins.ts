@@ -1,11 +1,11 @@
 // The builtins that Mesa takes from its library. A kernel may call each, whether or not the library has it.
 import { familiesTakenByMesa } from "../../../checks/mesa-families.ts";
-import { requiredOverloads } from "../../../opencl/overloads.ts";
 import { mangle } from "../../../formats/mangle.ts";
+import { requiredOverloads } from "../../../opencl/overloads.ts";
+import { typeNamed } from "../../../opencl/types.ts";
 import { Functions } from "../../rules/functions.ts";
 import type { Signature } from "../../rules/signature.ts";
 import type { Rule, Rules } from "../../rules/table.ts";
-import { typeNamed } from "../../../opencl/types.ts";
 
 /** Mesa turns the first into a call of the second. */
 export const asyncCopies = ["async_work_group_copy", "async_work_group_strided_copy"];
@@ -29,8 +29,9 @@ function copySignatures(family: string): Signature[] {
       ruleName: family,
       rule,
       parameters,
-      arguments: [{ type, position: 0, role: "value" }],
+      arguments: [{ type, role: "value" }],
       results: [{ type, role: "value", rule }],
+      passing: [],
     };
   });
 }
@@ -40,5 +41,5 @@ export function functionsTakenByMesa(rules?: Rules): Functions {
   const symbols = familiesTakenByMesa
     .filter((family) => !asyncCopies.includes(family))
     .flatMap((family) => overloadsOf(family).map((parameters) => mangle(family, parameters)));
-  return new Functions(symbols, rules, undefined, asyncCopies.flatMap(copySignatures));
+  return new Functions(symbols, { functions: rules }, 64, asyncCopies.flatMap(copySignatures));
 }

@@ -1,45 +1,42 @@
 // Writes ordinary OpenCL C kernels, one for each builtin. harness/device/calls.c launches them.
 import { typeName } from "../../../opencl/types.ts";
-import { returnedSlot } from "../../job.ts";
-import type { Operand, Signature } from "../../rules/signature.ts";
-import { groupSize } from "../kernels.ts";
-import type { Unit } from "../route.ts";
+import { groupSize } from "../../ir/dialect.ts";
+import type { Call } from "../../ir/request.ts";
+import { firstResultSlot, slotCount } from "../../rules/operands.ts";
+import { leadingType, type Signature } from "../../rules/signature.ts";
 import { asyncCopies } from "./builtins.ts";
+import { timedBody } from "./timed-loop.ts";
 
-const parameters = "global uchar *memory, uint calls, uint start0, uint start1, uint start2, uint start3";
+const starts = Array.from({ length: slotCount }, (_, slot) => `uint start${slot}`);
 
-/** A pointer to the operand of this work-item's call. */
-function slotOf({ type, position = returnedSlot }: Operand): string {
-  return `((global ${typeName(type)} *)(memory + start${position}) + call)`;
+/** A pointer to an operand of this work-item's call. */
+function slotOf({ slots }: Call, slot: number): string {
+  const { type, stride, skew } = slots[slot]!;
+  return `((global ${typeName(type)} *)(memory + start${slot} + call * ${stride} + ${skew}))`;
 }
 
-function callBody(signature: Signature): string[] {
-  const [returned, stored] = signature.results;
-  const words = signature.arguments.map((argument) => `*${slotOf(argument)}`);
+function callBody({ family, arguments: operands, results: [, stored], parameters }: Signature, call: Call): string[] {
+  const words = operands.map((_, slot) => `*${slotOf(call, slot)}`);
   const callWith = (...pointer: string[]): string[] => [
     "if (call >= calls) return;",
-    `*${slotOf(returned!)} = ${signature.family}(${[...words, ...pointer].join(", ")});`,
+    `*${slotOf(call, firstResultSlot)} = ${family}(${[...words, ...pointer].join(", ")});`,
   ];
   if (!stored) return callWith();
-  const pointer = signature.parameters[stored.position!]!;
-  if (pointer.startsWith("__global")) return callWith(slotOf(stored));
+  const [pointer, own] = [parameters.at(-1)!, slotOf(call, firstResultSlot + 1)];
+  if (pointer.startsWith("__global")) return callWith(own);
   const type = typeName(stored.type);
   const [declaration, spare] = pointer.startsWith("__local")
     ? [`local ${type} spare[${groupSize}];`, "spare[get_local_id(0)]"]
     : [`${type} spare;`, "spare"];
-  return [declaration, ...callWith(`&${spare}`), `*${slotOf(stored)} = ${spare};`];
+  return [declaration, ...callWith(`&${spare}`), `*${own} = ${spare};`];
 }
 
 /** A group copies its elements in two parts: the even and the odd ones if there is a stride, and else two halves. */
-function copyBody({
-  family,
-  parameters: [destination],
-  arguments: [argument],
-  results: [result],
-}: Signature): string[] {
+function copyBody({ family, parameters: [destination], arguments: [argument] }: Signature, call: Call): string[] {
+  const [from, to] = [slotOf(call, 0), slotOf(call, firstResultSlot)];
   const isStrided = family.includes("strided");
   const goesToLocal = destination!.startsWith("__local");
-  const group = `(${slotOf(goesToLocal ? argument! : result!)} - item)`;
+  const group = `(${goesToLocal ? from : to} - item)`;
   const copy = (near: string, far: string, count: string, event: string): string => {
     const ends = goesToLocal ? [near, far] : [far, near];
     return `${family}(${[...ends, count, ...(isStrided ? ["2"] : []), event].join(", ")})`;
@@ -52,16 +49,18 @@ function copyBody({
   ];
   return [
     `local ${typeName(argument!.type)} spare[${groupSize}];`,
-    `uint item = get_local_id(0), count = min(calls - (call - item), ${groupSize}u), first = (count + 1) / 2;`,
+    "uint item = get_local_id(0), count = min(calls - (call - item), (uint)get_local_size(0)), first = (count + 1) / 2;",
     ...(goesToLocal
-      ? [...copies, `if (item < count) *${slotOf(result!)} = ${own};`]
-      : [`if (item < count) ${own} = *${slotOf(argument!)};`, "barrier(CLK_LOCAL_MEM_FENCE);", ...copies]),
+      ? [...copies, `if (item < count) *${to} = ${own};`]
+      : [`if (item < count) ${own} = *${from};`, "barrier(CLK_LOCAL_MEM_FENCE);", ...copies]),
   ];
 }
 
-function kernelSource(entry: string, signature: Signature): string {
-  const { kind, bits } = signature.arguments[0]!.type;
-  const body = asyncCopies.includes(signature.family) ? copyBody(signature) : callBody(signature);
+function kernelSource(signature: Signature, call: Call): string {
+  const { entry, draws } = call;
+  const { kind, bits } = leadingType(signature);
+  const body = (draws ? timedBody : asyncCopies.includes(signature.family) ? copyBody : callBody)(signature, call);
+  const parameters = ["global uchar *memory", ...(draws ? ["uint zero"] : ["uint calls", ...starts])].join(", ");
   return [
     `// ${entry} calls ${signature.text}`,
     ...(kind === "floating" && bits !== 32 ? [`#pragma OPENCL EXTENSION cl_khr_fp${bits} : enable`] : []),
@@ -72,6 +71,6 @@ function kernelSource(entry: string, signature: Signature): string {
 }
 
 /** harness/device/mesa.c builds each kernel apart, from its first comment to the form feed. */
-export function kernelsSource({ jobs, calls }: Unit): string {
-  return jobs.map(({ signature }, index) => `${kernelSource(calls[index]!.entry, signature)}\f\n`).join("");
+export function kernelsSource(signatures: readonly Signature[], calls: readonly Call[]): string {
+  return signatures.map((signature, index) => `${kernelSource(signature, calls[index]!)}\f\n`).join("");
 }

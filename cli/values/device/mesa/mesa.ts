@@ -1,5 +1,6 @@
 // Mesa as the library's consumer: it loads the library in the place of its own libclc, and links kernels with it.
 import { familiesTakenByMesa } from "../../../checks/mesa-families.ts";
+import { traitBit } from "../../arithmetic.ts";
 import type { Route } from "../route.ts";
 import { functionsTakenByMesa } from "./builtins.ts";
 import { kernelsSource } from "./kernels.ts";
@@ -8,10 +9,9 @@ export const mesa: Route = {
   name: "mesa",
   takes: "a 64-bit SPIR-V library",
   advice: "install Mesa's mesa-opencl-icd, or make a kit for another machine with --kit",
-  variables: /^(OCL_ICD_|OPENCL_|RUSTICL_|MESA_|LP_|GALLIVM_|CLCFORGE_MESA_MESSAGES$)/,
+  own: { traits: traitBit("unfused"), subnormals: "device" },
   readsConstants: () => false,
   accepts: ({ format, modules }) => format === "spirv" && modules[0]!.pointerBits === 64,
-  partOf: () => "",
   consumer: {
     scope: `Mesa takes ${familiesTakenByMesa.length} families of builtins from its library, and only those are tested`,
     functions: functionsTakenByMesa,

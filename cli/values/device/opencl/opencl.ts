@@ -1,5 +1,7 @@
 // OpenCL devices: the builtins are linked into the kernels under other names, and the driver gets both as SPIR-V.
 import { translatorName } from "../../../toolchain/toolchain.ts";
+import { traitBit } from "../../arithmetic.ts";
+import { globalSpace } from "../../ir/dialect.ts";
 import { pointsInto, type Route } from "../route.ts";
 
 const constantSpace = 2;
@@ -8,12 +10,12 @@ export const opencl: Route = {
   name: "opencl",
   takes: "a SPIR-V library for OpenCL, or spir bitcode",
   advice: "install Mesa's mesa-opencl-icd, or PoCL, or use --on host",
-  variables: /^(OCL_ICD_|OPENCL_|POCL_|RUSTICL_|MESA_|LP_|GALLIVM_|XDG_CACHE_HOME$)/,
-  readsConstants: ({ signature }) => pointsInto(constantSpace, signature),
+  own: { traits: traitBit("unfused"), subnormals: "device" },
+  readsConstants: (signature) => pointsInto(constantSpace, signature),
   accepts: ({ format, modules }) =>
-    format === "spirv" || /^spir(64|v32|v64)?-(?!.*vulkan)/.test(modules[0]!.triple ?? ""),
+    format === "spirv" || /^spir(64|v32|v64)?\b(?!.*vulkan)/.test(modules[0]!.triple ?? ""),
   // A device may lack either precision, and then refuses all of a program that has it.
-  partOf: ({ signature }) =>
+  partOf: (signature) =>
     [
       ...new Set(
         [...signature.arguments, ...signature.results].flatMap(({ type, role }) =>
@@ -33,7 +35,7 @@ export const opencl: Route = {
     const [assembler, translator] = await Promise.all([toolchain.tool("llvm-as"), toolchain.tool(translatorName)]);
     const isWide = /^spirv?64/.test(own);
     const size = isWide ? "i64" : "i32";
-    const ids = { group: "_Z12get_group_idj", thread: "_Z12get_local_idj" };
+    const ids = { call: "_Z13get_global_idj", thread: "_Z12get_local_idj" };
     return {
       commands: [
         [...assembler.command, "{text}", "-o", "{bitcode}"],
@@ -43,6 +45,8 @@ export const opencl: Route = {
       dialect: {
         triple: `${isWide ? "spir64" : "spir"}-unknown-unknown`,
         kernelConvention: "spir_kernel",
+        homeSpace: globalSpace,
+        genericSpace: 4,
         constantSpace,
         passesConstants: true,
         hasBuiltins: true,

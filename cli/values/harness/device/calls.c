@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/file.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "files.h"
 #include "sieve.h"
 
 static const Driver *driver;
@@ -22,16 +22,10 @@ void prepare_calls(const Driver *own_driver, unsigned seconds, Progress *own_pro
   if (driver->takes_turns) turn = open("/proc/self/exe", O_RDONLY);
 }
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static void begin(uint64_t first, uint64_t count) {
   flock(turn, LOCK_EX);
   *progress = (Progress){true, first, count, ""};
-  busy_seconds -= now();
+  busy_seconds -= seconds_on(CLOCK_MONOTONIC);
   alarm(patience);
 }
 
@@ -41,7 +35,7 @@ static void end(const char *error) {
     _exit(DEVICE_FAILED);
   }
   alarm(0);
-  busy_seconds += now();
+  busy_seconds += seconds_on(CLOCK_MONOTONIC);
   progress->is_calling = false;
   flock(turn, LOCK_UN);
 }
@@ -55,9 +49,9 @@ static unsigned calls_per_launch(const Job *job) {
   return calls_per_batch(job) * (reads_constants(job) ? 1 : LAUNCH_LANES / BATCH_LANES);
 }
 
-static unsigned char *add_slots(Launch *launch, const Operand *operand, unsigned position) {
+static unsigned char *add_slots(Launch *launch, const Operand *operand, unsigned slot) {
   unsigned char *slots = launch->memory + launch->bytes;
-  launch->starts[position] = launch->bytes;
+  launch->starts[slot] = launch->bytes;
   launch->bytes += (launch->calls * operand->stride + 255) & ~255u;
   return slots;
 }
@@ -77,10 +71,10 @@ static Batch launch_calls(const Job *job, const uint64_t *calls, unsigned count)
   Launch launch = {.memory = memory, .reads_constants = reads_constants(job), .calls = count};
   Batch batch = {.calls = count};
   for (unsigned each = 0; each < job->inputs.count; each++)
-    batch.arguments[each] = add_slots(&launch, &job->inputs.arguments[each], job->positions[each]);
+    batch.arguments[each] = add_slots(&launch, &job->inputs.arguments[each], each);
   launch.argument_bytes = launch.bytes;
   for (unsigned each = 0; each < job->check_count; each++)
-    batch.results[each] = add_slots(&launch, &job->checks[each].operand, job->checks[each].position);
+    batch.results[each] = add_slots(&launch, &job->checks[each].operand, FIRST_RESULT + each);
   memset(memory + launch.argument_bytes, UNTOUCHED, launch.bytes - launch.argument_bytes);
   for (unsigned each = 0; each < count; each++) {
     Batch one = part_of(job, batch, each, 1);

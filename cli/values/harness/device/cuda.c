@@ -1,8 +1,12 @@
 // NVIDIA's driver API. It compiles PTX itself, so no toolkit is needed.
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "driver.h"
 
@@ -31,7 +35,18 @@ typedef uint64_t Address;
 #define AS_POINTER(name, ...) static int (*name)(__VA_ARGS__);
 FUNCTIONS(AS_POINTER)
 
-enum { OUT_OF_MEMORY = 2, JIT_ERROR_LOG = 5, JIT_ERROR_LOG_BYTES = 6, NO_DEVICE = 100 };
+enum { JIT_ERROR_LOG = 5, JIT_ERROR_LOG_BYTES = 6, COMPUTE_MODE = 20 };
+
+enum {
+  OUT_OF_MEMORY = 2,
+  DEVICE_UNAVAILABLE = 46,
+  NO_DEVICE = 100,
+  UNCORRECTABLE_MEMORY_ERROR = 214,
+  NO_COMPILER = 221,
+  OUT_OF_RESOURCES = 701,
+};
+
+static int (*cuDeviceGetAttribute)(int *, int, int);
 
 static void *module;
 static Address memory, report, scratch;
@@ -46,7 +61,9 @@ static void insist(int status, const char *what) {
 }
 
 static const char *failure(int status) {
-  if (status == OUT_OF_MEMORY) insist(status, "the GPU is full");
+  if (status == OUT_OF_MEMORY || status == OUT_OF_RESOURCES) insist(status, "the GPU is full");
+  if (status == DEVICE_UNAVAILABLE || status == UNCORRECTABLE_MEMORY_ERROR || status == NO_COMPILER)
+    insist(status, "cannot use the GPU");
   return status ? name_of(status) : NULL;
 }
 
@@ -56,6 +73,7 @@ static const char *start(void) {
 #define AS_LOOKUP(name, ...) \
   if (!(name = dlsym(library, #name))) return "NVIDIA's driver is too old: it lacks " #name;
   FUNCTIONS(AS_LOOKUP)
+  cuDeviceGetAttribute = dlsym(library, "cuDeviceGetAttribute");
   int status = cuInit(0), first;
   if (status && status != NO_DEVICE) return problem("NVIDIA's driver does not start (%s)", name_of(status));
   return status || cuDeviceGet(&first, 0) ? "NVIDIA's driver finds no GPU" : NULL;
@@ -77,15 +95,31 @@ static bool describe(unsigned number, char text[TEXT_BYTES]) {
   return true;
 }
 
+// A GPU in an exclusive mode serves one process at a time, so ours wait for each other on the lock of this program's
+// folder. The driver frees the GPU a moment after a process has ended.
+static int retain_context(void **context, int device) {
+  int mode = 0;
+  if (cuDeviceGetAttribute) cuDeviceGetAttribute(&mode, COMPUTE_MODE, device);
+  if (mode == 0) return cuDevicePrimaryCtxRetain(context, device);
+  char *program = realpath("/proc/self/exe", NULL);
+  if (program) flock(open(dirname(program), O_RDONLY), LOCK_EX);
+  free(program);
+  int status, tries = 50;
+  while ((status = cuDevicePrimaryCtxRetain(context, device)) == DEVICE_UNAVAILABLE && --tries) usleep(100000);
+  return status;
+}
+
 static void open_device(unsigned number) {
   int device;
   void *context;
   insist(cuDeviceGet(&device, (int)number), "cannot find the GPU");
-  insist(cuDevicePrimaryCtxRetain(&context, device), "cannot use the GPU");
+  insist(retain_context(&context, device), "cannot use the GPU");
   insist(cuCtxSetCurrent(context), "cannot use the GPU");
   insist(cuMemAlloc_v2(&memory, LAUNCH_BYTES), "cannot take the GPU's memory");
   insist(cuMemAlloc_v2(&report, sizeof(Swept)), "cannot take the GPU's memory");
 }
+
+static unsigned keeps(void) { return 16 + 32; }
 
 static const char *load(const char *code, size_t bytes) {
   (void)bytes;
@@ -101,21 +135,29 @@ static const char *load(const char *code, size_t bytes) {
 static int run(const char *name, uint32_t threads, void **parameters) {
   void *kernel;
   insist(cuModuleGetFunction(&kernel, module, name), "cannot find a kernel");
-  int status =
-      cuLaunchKernel(kernel, (threads - 1) / GROUP_SIZE + 1, 1, 1, GROUP_SIZE, 1, 1, 0, NULL, parameters, NULL);
-  return status ? status : cuCtxSynchronize();
+  // A kernel that has not started cannot be at fault.
+  insist(cuLaunchKernel(kernel, (threads - 1) / GROUP_SIZE + 1, 1, 1, GROUP_SIZE, 1, 1, 0, NULL, parameters, NULL),
+         "the GPU refuses to start a kernel");
+  return cuCtxSynchronize();
 }
 
 static const char *launch(const char *name, Launch *calls) {
-  uint32_t *starts = calls->starts, first = calls->argument_bytes;
+  uint32_t first = calls->argument_bytes;
   insist(cuMemcpyHtoD_v2(memory, calls->memory, calls->bytes), "cannot copy to the GPU");
   if (calls->reads_constants) {
     Address constants;
     insist(cuModuleGetGlobal_v2(&constants, NULL, module, "constants"), "cannot find the constant memory");
     insist(cuMemcpyHtoD_v2(constants, calls->memory, first), "cannot copy to the GPU");
   }
-  int status = run(name, calls->calls, (void *[]){&memory, &calls->calls, starts, starts + 1, starts + 2, starts + 3});
+  void *parameters[2 + SLOTS] = {&memory, &calls->calls};
+  for (unsigned slot = 0; slot < SLOTS; slot++) parameters[2 + slot] = &calls->starts[slot];
+  int status = run(name, calls->calls, parameters);
   return failure(status ? status : cuMemcpyDtoH_v2(calls->memory + first, memory + first, calls->bytes - first));
+}
+
+static const char *spin(const char *name, uint32_t threads) {
+  uint32_t zero = 0;
+  return failure(run(name, threads, (void *[]){&memory, &zero}));
 }
 
 static const char *sweep(const char *name, uint32_t first, uint32_t calls, Swept *swept) {
@@ -138,7 +180,9 @@ const Driver cuda_driver = {
     .start = start,
     .describe = describe,
     .open = open_device,
+    .keeps = keeps,
     .load = load,
     .launch = launch,
+    .spin = spin,
     .sweep = sweep,
 };

@@ -1,16 +1,30 @@
 #define _GNU_SOURCE
 #include "driver.h"
 
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-const Driver *const drivers[] = {&cuda_driver, &opencl_driver, &mesa_driver, NULL};
+const Driver *const drivers[] = {&cuda_driver, &opencl_driver, &mesa_driver, &host_driver, NULL};
 
 const Driver *driver_named(const char *name) {
-  for (const Driver *const *each = drivers; *each; each++)
-    if (strcmp((*each)->name, name) == 0) return *each;
+  for (const Driver *const *each = drivers; *each; each++) {
+    if (strcmp((*each)->name, name) != 0) continue;
+    if ((*each)->prepare) (*each)->prepare();
+    return *each;
+  }
   give_up("unknown driver", name);
+}
+
+unsigned patience_of(const Driver *driver) {
+  const char *seconds = getenv("CLCFORGE_DEVICE_SECONDS");
+  return seconds && atoi(seconds) > 0 ? (unsigned)atoi(seconds) : driver->patience;
+}
+
+void die_of_faults(void) {
+  const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGALRM};
+  for (unsigned each = 0; each < sizeof fatal / sizeof fatal[0]; each++) signal(fatal[each], SIG_DFL);
 }
 
 // The exit status when there are devices, and none is the one wanted. devices.ts knows it too.

@@ -15,8 +15,8 @@ typedef struct {
   uint32_t argument_bytes, bytes;
   // Whether the kernel wants the arguments in constant memory too.
   bool reads_constants;
-  // The kernel's last parameters: how many calls, and where the slots of each position start.
-  uint32_t calls, starts[MAX_ARGUMENTS + 1];
+  // The kernel's last parameters: how many calls, and where the memory of each slot starts.
+  uint32_t calls, starts[SLOTS];
 } Launch;
 
 typedef enum { BUILT, UNSUPPORTED, UNLINKED } Building;
@@ -29,13 +29,19 @@ typedef struct {
   unsigned patience;
   // Whether launches of several processes would only slow each other, and so should take turns.
   bool takes_turns;
+  // Sets the variables that the driver should start with. It runs once, before any process starts the driver.
+  void (*prepare)(void);
   const char *(*start)(void);
   // Names a device and its driver. False past the last one.
   bool (*describe)(unsigned device, char text[TEXT_BYTES]);
   void (*open)(unsigned device);
+  // The widths of the types whose subnormals the open device claims to keep, added up.
+  unsigned (*keeps)(void);
   // The code ends in a zero, which is not counted.
   const char *(*load)(const char *code, size_t bytes);
   const char *(*launch)(const char *kernel, Launch *launch);
+  // Runs a kernel of cli/values/ir/timed-loop.ts, and waits for it. `threads` is a multiple of GROUP_SIZE.
+  const char *(*spin)(const char *kernel, uint32_t threads);
   // For a driver whose code has sweeps.
   const char *(*sweep)(const char *kernel, uint32_t first, uint32_t calls, Swept *swept);
   // For a driver that links the library by itself: names the library's file, before `start`.
@@ -44,10 +50,18 @@ typedef struct {
   Building (*build)(const char *kernel, const char **why);
 } Driver;
 
-extern const Driver cuda_driver, mesa_driver, opencl_driver;
+extern const Driver cuda_driver, host_driver, mesa_driver, opencl_driver;
 extern const Driver *const drivers[];
 
+// Gives the driver, prepared.
 const Driver *driver_named(const char *name);
+
+// In seconds. CLCFORGE_DEVICE_SECONDS beats the driver's own.
+unsigned patience_of(const Driver *driver);
+
+// Makes the signals of a crash or a hang end the process. Some drivers catch them, and go on as if nothing had
+// happened.
+void die_of_faults(void);
 
 // Starts the driver. `wanted` is a device's number or a part of its description, and empty for the first device.
 unsigned choose_device(const Driver *driver, const char *wanted, char description[TEXT_BYTES]);

@@ -6,6 +6,9 @@
 
 #include <stdint.h>
 
+// A product that fused with a sum would change which results look exact.
+#pragma clang fp contract(off)
+
 #define INLINE static inline __attribute__((always_inline, unused))
 
 #define INF __builtin_inf()
@@ -56,6 +59,8 @@ INLINE double estimate_round(double x) {
   double whole = estimate_trunc(x);
   return estimate_fabs(x - whole) >= 0.5 ? whole + estimate_copysign(1, x) : whole;
 }
+
+INLINE double estimate_reverse(double x) { return (double)__builtin_bitreverse64((uint64_t)x); }
 
 INLINE double estimate_logb(double x) { return x == 0 ? -INF : is_finite(x) ? binade(x) : estimate_fabs(x); }
 

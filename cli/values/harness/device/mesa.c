@@ -85,6 +85,8 @@ static const char *start(void) {
   return lack;
 }
 
+static void prepare(void) { offer_cpu_device(start); }
+
 static void open_device(unsigned number) {
   open_opencl(number);
   if (!was_library_opened)
@@ -114,11 +116,14 @@ static Building build(const char *name, const char **why) {
 const Driver mesa_driver = {
     .name = "mesa",
     .patience = 60,
+    .prepare = prepare,
     .start = start,
     .describe = describe_opencl,
     .open = open_device,
+    .keeps = keeps_opencl,
     .load = load,
     .launch = launch_opencl,
+    .spin = spin_opencl,
     .supply = supply,
     .build = build,
 };

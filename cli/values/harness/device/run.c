@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <libgen.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -22,6 +21,7 @@
 #include <unistd.h>
 
 #include "calls.h"
+#include "files.h"
 
 // The driver's compiler is what takes the time, so several processes share the units. Each holds some of the device's
 // memory.
@@ -30,7 +30,7 @@ enum { MOST_WORKERS = 8 };
 // It outlives its process, so that another can go on where that one died.
 typedef struct {
   pid_t process;
-  bool has_unit, is_loading, is_building;
+  bool has_started, has_unit, is_loading, is_building;
   unsigned unit, job;
   Progress progress;
   // The job has failed, last with this signal, and its calls are being narrowed down.
@@ -41,6 +41,8 @@ typedef struct {
 static struct {
   _Atomic unsigned next_unit;
   _Atomic bool is_open;
+  // As `keeps` of driver.h gives it.
+  unsigned kept_widths;
   _Atomic uint64_t busy_microseconds;
   char device[TEXT_BYTES];
   Worker workers[MOST_WORKERS];
@@ -51,21 +53,6 @@ static const char *wanted_device, *results_path, *only_code, *only_jobs, *librar
 static unsigned patience;
 static unsigned unit_count;
 static int results;
-
-static FILE *open_file(const char *path) {
-  FILE *file = fopen(path, "r");
-  if (!file) give_up(path, strerror(errno));
-  return file;
-}
-
-static char *rest_of(FILE *file, size_t *bytes) {
-  char *content, piece[1 << 16];
-  FILE *copy = open_memstream(&content, bytes);
-  for (size_t count; (count = fread(piece, 1, sizeof piece, file));) fwrite(piece, 1, count, copy);
-  if (ferror(file) || fclose(copy)) give_up("cannot read the kit", strerror(errno));
-  fclose(file);
-  return content;
-}
 
 // In one piece, so that workers do not cut into each other's.
 static void append(const char *text) {
@@ -134,6 +121,7 @@ static void take_unit(Worker *worker) {
   char *code = rest_of(open_file(only_code ? only_code : problem("%u.code", worker->unit)), &bytes);
   Job job;
   for (unsigned index = 0, first = worker->job; worker->has_unit && read_job(jobs, &job); index++) {
+    if (job.follows_device) job.flushable &= ~shared->kept_widths;
     worker->is_loading = index == first;
     const char *refusal = worker->is_loading ? driver->load(code, bytes) : NULL;
     worker->is_loading = false;
@@ -155,11 +143,13 @@ static _Noreturn void work(Worker *worker) {
   }
   driver->open(choose_device(driver, wanted_device, description));
   alarm(0);
-  if (!shared->is_open) strcpy(shared->device, description);
+  if (!shared->is_open) {
+    strcpy(shared->device, description);
+    shared->kept_widths = driver->keeps();
+  }
   shared->is_open = true;
-  // Some drivers catch these, and would go on as if nothing had happened.
-  const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGALRM};
-  for (unsigned each = 0; each < sizeof fatal / sizeof fatal[0]; each++) signal(fatal[each], SIG_DFL);
+  die_of_faults();
+  worker->has_started = true;
   prepare_calls(driver, patience, &worker->progress);
   for (;;) {
     if (!worker->has_unit) {
@@ -190,7 +180,7 @@ static void require_device(void) {
   int status;
   if (process < 0 || waitpid(process, &status, 0) < 0) give_up("cannot start a process", strerror(errno));
   if (WIFSIGNALED(status)) give_up("the driver failed", strsignal(WTERMSIG(status)));
-  if (status != 0) exit(2);
+  if (status != 0) exit(GAVE_UP);
 }
 
 static void recover(Worker *worker, int status) {
@@ -205,7 +195,9 @@ static void recover(Worker *worker, int status) {
     else append("unloadable it has no device with this library\n");
     return;
   }
-  if (!signal && WEXITSTATUS(status) == 2) exit(2);
+  // The device may have no room for another worker, and those that it has then do all the work.
+  if (shared->is_open && worker != shared->workers && !worker->has_started) return;
+  if (!signal && WEXITSTATUS(status) == GAVE_UP) exit(GAVE_UP);
   const char *how = signal ? strsignal(signal) : "it ended the program";
   if (worker->is_loading) refuse_unit(worker, problem("the driver's compiler crashed (%s)", how));
   else if (worker->is_building) {
@@ -240,13 +232,9 @@ static void run_units(void) {
 }
 
 static void open_kit(void) {
-  char *folder = realpath("/proc/self/exe", NULL), name[16];
-  if (!folder || chdir(dirname(folder))) give_up("cannot find the kit", strerror(errno));
-  FILE *kit = open_file("kit");
-  if (fscanf(kit, "%15s %u ", name, &unit_count) != 2) give_up("the kit is damaged", "make it again");
+  char name[16];
+  append(enter_kit(name, &unit_count));
   driver = driver_named(name);
-  size_t bytes;
-  append(rest_of(kit, &bytes));
 }
 
 int main(int count, char **words) {
@@ -264,11 +252,10 @@ int main(int count, char **words) {
     if (count == 7) library = words[6];
     unit_count = 1;
   }
-  const char *seconds = getenv("CLCFORGE_DEVICE_SECONDS");
-  patience = seconds && atoi(seconds) > 0 ? (unsigned)atoi(seconds) : driver->patience;
+  patience = patience_of(driver);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   run_units();
-  APPEND("end %s\n", shared->device);
+  APPEND("end %u %s\n", shared->kept_widths, shared->device);
   if (count < 6)
     fprintf(stderr, "%s was busy for %.1f s\nJudge the results with: clcforge test LIBRARY --results %s\n",
             shared->device, (double)shared->busy_microseconds / 1e6, results_path);

@@ -2,6 +2,7 @@
 //
 //   ? CALL RESULTS        a suspect: the call's index, and the bytes of its results' slots
 //   + CALL RESULTS        a witness of a large error, whose lanes are in the last line's counts
+//   - FIRST COUNT KIND    lanes that look wrong, by their numbers (batch.h), in calls that are not sent
 //   ! CALL SIGNAL CAUSE   a call that did not end; SIGALRM stands for a hang, and the judge is not given the cause
 //   = JUDGED UNCONFIRMED  the last line: the lanes of all calls but the suspects, and how many of them look wrong
 //
@@ -15,7 +16,7 @@
 typedef struct {
   double error;
   uint64_t call;
-  unsigned char results[MAX_RESULTS][32 * MAX_LANES];
+  unsigned char results[MAX_RESULTS][MAX_SLOT_BYTES];
 } Witness;
 
 typedef struct {
@@ -27,8 +28,14 @@ typedef struct {
   // Of the suspects that have been recorded.
   double worst[MAX_RESULTS][FAULT_KINDS];
   bool is_seen[MAX_RESULTS][FAULT_KINDS];
-  // One for each range of the input, and then the right result with the largest error.
-  Witness witnesses[BUCKETS + 1];
+  // One for each range of the input, then the right result with the largest error, and last one that was flushed.
+  Witness witnesses[BUCKETS + 2];
+  // The wrong lanes that are yet to be recorded, and how many such records there are.
+  struct {
+    uint64_t first, count;
+    Kind kind;
+  } run;
+  unsigned runs;
 } Sieve;
 
 // `calls` has the index of each call in the batch. Calls that are counted elsewhere can only become witnesses.

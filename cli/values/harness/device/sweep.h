@@ -21,8 +21,9 @@ typedef struct {
   // For each result, whether its reference is rounded at most once, so that a tie in double is a true one.
   bool is_sharp[MAX_RESULTS];
   double (*evaluate)(int node, const Point *point);
-  // As on the host, with a slot in global memory for a builtin that wants a pointer to there.
-  void (*entry)(void *first, void *second, void *third, void *returned, void *scratch);
+  // The slots lie SWEEP_SLOT_BYTES apart. `scratch` is one in global memory, for a builtin that wants a pointer to
+  // there.
+  void (*entry)(unsigned char *slots, void *scratch);
 } Sweep;
 
 INLINE double value_of(Type type, uint64_t bits) {
@@ -94,6 +95,7 @@ INLINE Glance glance_at_float(const Sweep *sweep, unsigned result, uint64_t bits
   const bool is_negative = bits_of(reference) >> 63, has_sign = (bits >> (type.bits - 1)) == is_negative;
   const bool is_same = got == reference && (has_sign || !check->has_signed_zero);
   if (is_same && (is_sharp || check->bound != 0)) return (Glance){.is_right = true};
+  if (check->is_quiet && is_signalling(type, bits)) return (Glance){false, false, INF};
   if (got != got || !is_finite(reference)) {
     bool is_right = is_same || (got != got && reference != reference);
     return (Glance){is_right || check->bound < 0, false, is_right ? 0 : INF};
@@ -115,6 +117,7 @@ INLINE Glance glance_at_float(const Sweep *sweep, unsigned result, uint64_t bits
                  two_to((fraction_bits(type) + 1) / 2 - (exponent - exponent / 2));
   if (check->tolerance != NO_NODE)
     error = estimate_fmin(error, estimate_fabs(excess) / sweep->evaluate(check->tolerance, point));
+  if (check->bounded != NO_NODE && sweep->evaluate(check->bounded, point) == 0) error = 0;
   bool is_right;
   if (check->bound < 0) is_right = true;
   else if (check->bound > 0)
@@ -129,7 +132,7 @@ INLINE Glance glance_at_float(const Sweep *sweep, unsigned result, uint64_t bits
   } else is_right = is_sharp ? error < 0.5 || (error == 0.5 && bits % 2 == 0) : error < 0.5 - MARGIN;
   if (is_right) return (Glance){true, false, check->bound == 0 ? 0 : error};
   bool is_flushed =
-      sweep->job.may_flush && type.bits == 32 && got == 0 && wanted > 0 && wanted < 0x1p-126 * (1 - 0x1p-36);
+      may_flush(&sweep->job, type) && got == 0 && wanted > 0 && wanted < two_to(min_exponent(type)) * (1 - 0x1p-36);
   return (Glance){is_flushed, false, is_flushed ? 0 : error};
 }
 
@@ -150,33 +153,6 @@ INLINE Glance glance_at(const Sweep *sweep, unsigned result, uint64_t bits, cons
   return second.is_right ? second : first;
 }
 
-// A float argument is the only one, since it takes all the bits.
-INLINE Glance glance(const Sweep *sweep, unsigned result, uint64_t bits, Point point,
-                     const uint64_t (*inputs)[SWEEP_LANES]) {
-  const Job *job = &sweep->job;
-  Glance seen = glance_at(sweep, result, bits, &point);
-  if (seen.is_right) return seen;
-  unsigned read = 0, signalling = 0;
-  UNROLLED for (unsigned argument = 0; argument < job->inputs.count; argument++) {
-    const Operand *operand = &job->inputs.arguments[argument];
-    const Type type = operand->type;
-    UNROLLED for (unsigned lane = 0; lane < operand->lanes; lane++) {
-      if (operand->limit || (lane != point.lane && operand->lanes > 1 && !job->reads_other_lanes)) continue;
-      uint64_t size = inputs[argument][lane] & ~sign_bit(type);
-      read++;
-      signalling += type.kind == FLOATING && size > infinity_bits(type) && !(size & quiet_bit(type));
-    }
-    double *value = point.arguments[argument];
-    if (!job->may_flush || job->is_raw || type.kind != FLOATING || type.bits != 32) continue;
-    if (*value == 0 || !(estimate_fabs(*value) < 0x1p-126)) continue;
-    UNROLLED for (int sign = 0; sign < 2; sign++) {
-      *value = sign ? -0.0 : 0.0;
-      if (glance_at(sweep, result, bits, &point).is_right) return (Glance){.is_right = true};
-    }
-  }
-  return signalling && (read > 1 || job->is_raw) ? (Glance){true, true, 0} : seen;
-}
-
 // Of one call.
 typedef struct {
   unsigned judged, wrong;
@@ -184,34 +160,20 @@ typedef struct {
   double error;
 } Screened;
 
-INLINE Screened screen_call(const Sweep *sweep, uint32_t call, void *scratch) {
-  const Job *job = &sweep->job;
-  _Alignas(32) unsigned char slots[MAX_ARGUMENTS + 1][SWEEP_SLOT_BYTES];
-  uint64_t inputs[MAX_ARGUMENTS][SWEEP_LANES];
-  Point point = {0};
-  // As in ../inputs.c.
-  unsigned shift = 0;
-  UNROLLED for (unsigned argument = 0; argument < job->inputs.count; argument++) {
-    const Operand *operand = &job->inputs.arguments[argument];
-    UNROLLED for (unsigned lane = 0; lane < operand->lanes; lane++) {
-      inputs[argument][lane] = operand->limit ? call % operand->limit : call >> shift & low_bits(operand->type.bits);
-      if (!operand->limit) shift += operand->type.bits;
-      write_lane(operand, slots[job->positions[argument]], 0, lane, inputs[argument][lane]);
-      point.arguments[argument][lane] = value_of(seen_as(job, operand), inputs[argument][lane]);
-    }
-  }
-  UNROLLED for (unsigned result = 0; result < job->check_count; result++)
-      __builtin_memset(slots[job->checks[result].position], UNTOUCHED, SWEEP_SLOT_BYTES);
-  sweep->entry(slots[0], slots[1], slots[2], slots[3], scratch);
+typedef unsigned char Slots[SLOTS][SWEEP_SLOT_BYTES];
 
+// `excuses_nan` says that a signalling argument lets any lane be NaN.
+INLINE Screened screen_results(const Sweep *sweep, const Slots slots, Point point, bool excuses_nan) {
   Screened screened = {0};
-  UNROLLED for (unsigned result = 0; result < job->check_count; result++) {
-    const Check *check = &job->checks[result];
-    if (check->is_guarded && is_overwritten(&check->operand, slots[check->position]))
-      screened.wrong++, screened.error = INF;
-    UNROLLED for (unsigned lane = 0; lane < check->operand.lanes; lane++) {
+  UNROLLED for (unsigned result = 0; result < sweep->job.check_count; result++) {
+    const Operand *operand = &sweep->job.checks[result].operand;
+    if (is_overwritten(operand, slots[FIRST_RESULT + result])) screened.wrong++, screened.error = INF;
+    UNROLLED for (unsigned lane = 0; lane < operand->lanes; lane++) {
       point.lane = lane;
-      Glance seen = glance(sweep, result, read_lane(&check->operand, slots[check->position], 0, lane), point, inputs);
+      const uint64_t bits = read_lane(operand, slots[FIRST_RESULT + result], 0, lane);
+      Glance seen = glance_at(sweep, result, bits, &point);
+      if (!seen.is_right && excuses_nan && (bits & ~sign_bit(operand->type)) > infinity_bits(operand->type))
+        seen = (Glance){true, true, 0};
       screened.judged += !seen.is_undefined;
       if (!seen.is_right && !screened.wrong++) screened.error = seen.error;
       else if ((!seen.is_right || !screened.wrong) && !(seen.error <= screened.error)) screened.error = seen.error;
@@ -220,7 +182,58 @@ INLINE Screened screen_call(const Sweep *sweep, uint32_t call, void *scratch) {
   return screened;
 }
 
-INLINE void note_worst(Stretch *stretch, unsigned class, double error, uint32_t call) {
+// Gives whether there was a subnormal to flush.
+INLINE bool flush_arguments(const Job *job, Point *point, bool keeps_sign) {
+  bool has_subnormal = false;
+  UNROLLED for (unsigned argument = 0; argument < job->inputs.count; argument++) {
+    const Operand *operand = &job->inputs.arguments[argument];
+    UNROLLED for (unsigned lane = 0; lane < operand->lanes; lane++) {
+      double *value = &point->arguments[argument][lane];
+      if (job->is_raw || !may_flush(job, operand->type)) continue;
+      if (*value == 0 || !(estimate_fabs(*value) < two_to(min_exponent(operand->type)))) continue;
+      *value = estimate_copysign(0, keeps_sign || (job->flush_keeps_sign && *value < 0) ? *value : -*value);
+      has_subnormal = true;
+    }
+  }
+  return has_subnormal;
+}
+
+INLINE Screened screen_call(const Sweep *sweep, uint32_t call, void *scratch) {
+  const Job *job = &sweep->job;
+  _Alignas(32) Slots slots;
+  Point point = {0};
+  // As in ../inputs.c.
+  unsigned shift = 0;
+  bool has_signalling = false;
+  UNROLLED for (unsigned argument = 0; argument < job->inputs.count; argument++) {
+    const Operand *operand = &job->inputs.arguments[argument];
+    UNROLLED for (unsigned lane = 0; lane < operand->lanes; lane++) {
+      uint64_t bits = operand->limit ? call % operand->limit : call >> shift & low_bits(operand->type.bits);
+      if (!operand->limit) shift += operand->type.bits;
+      write_lane(operand, slots[argument], 0, lane, bits);
+      point.arguments[argument][lane] = value_of(seen_as(job, operand), bits);
+      has_signalling |= is_signalling(operand->type, bits);
+    }
+  }
+  UNROLLED for (unsigned result = 0; result < job->check_count; result++)
+      __builtin_memset(slots[FIRST_RESULT + result], UNTOUCHED, SWEEP_SLOT_BYTES);
+  sweep->entry(slots[0], scratch);
+
+  const Operand *second = &job->inputs.arguments[1];
+  const bool is_of_two = job->inputs.count == 2 && !second->limit && !job->inputs.arguments[0].limit && !job->is_raw;
+  const bool excuses_nan =
+      has_signalling && is_of_two && job->check_count == 1 && job->checks[0].operand.type.kind == FLOATING;
+  Screened screened = screen_results(sweep, slots, point, excuses_nan);
+  UNROLLED for (int keeps_sign = 0; keeps_sign < 2; keeps_sign++) {
+    Point flushed = point;
+    if (screened.wrong && flush_arguments(job, &flushed, keeps_sign) &&
+        !screen_results(sweep, slots, flushed, false).wrong)
+      return (Screened){screened.judged, 0, 0};
+  }
+  return screened;
+}
+
+INLINE void note_worst(Stretch *stretch, unsigned kind, double error, uint32_t call) {
   uint64_t key = (uint64_t)(union {
                    float value;
                    uint32_t bits;
@@ -228,8 +241,8 @@ INLINE void note_worst(Stretch *stretch, unsigned class, double error, uint32_t 
                          .bits
                      << 32 |
                  ~call;
-  if (key > *(volatile uint64_t *)&stretch->worst[class])
-    __atomic_fetch_max(&stretch->worst[class], key, __ATOMIC_RELAXED);
+  if (key > *(volatile uint64_t *)&stretch->worst[kind])
+    __atomic_fetch_max(&stretch->worst[kind], key, __ATOMIC_RELAXED);
 }
 
 // Neighbouring threads take neighbouring inputs, and so mostly the same branches.

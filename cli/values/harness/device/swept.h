@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-// All kernels are written for groups of this size (cli/values/device/kernels.ts).
+// All kernels are written for groups of at most this size (cli/values/ir/dialect.ts).
 enum { GROUP_SIZE = 64 };
 
 enum {
