@@ -14,6 +14,7 @@ const withValue = new RegExp(
 const alone = new RegExp(
   `^-(${words(`
     cc1 emit-llvm-bc (no-)?emit-llvm-uselists clear-ast-before-backend disable-llvm-(verifier|passes) sys-header-deps
+    disable-lifetime-markers
     discard-value-names (no-)?opaque-pointers no-integrated-as nostdsysteminc nobuiltininc nogpulib debugger-tuning=.* pic-is-pie
     [DUI].+ w W[\\w=+-]* O[0-3sz] cl-[\\w=.,+-]* vectorize-(loops|slp) f(no-)?unroll-loops flto=\\w+ flto-unit
     f(no-)?builtin(-\\w+)? finline(-hint)?-functions fno-inline fdeclare-opencl-builtins finclude-default-header

@@ -79,6 +79,24 @@ const reciprocal = {
 } satisfies Meaning;
 const root = { reference: "sqrt(x)", write: intrinsic("sqrt"), approximation: helper("sqrt") };
 const reciprocalRoot = { reference: "1 / sqrt(x)", approximation: helper("rsqrt") };
+const writeReciprocalRoot: Write = (writer, operands, type) =>
+  reciprocal.write(writer, [root.write(writer, operands, type)], type);
+
+/** NVIDIA's quickest estimates of doubles read the top word of their operand, and leave the result's low word zero. */
+const onTopWords =
+  (write: Write) =>
+  (writer: Writer, [operand]: string[]): string => {
+    const topWordOf = (value: string): string => {
+      const bits = writer.value(`and i64 ${writer.value(`bitcast double ${value} to i64`)}, -4294967296`);
+      const isSubnormal = writer.value(`icmp eq i64 ${writer.value(`and i64 ${bits}, ${0x7ffn << 52n}`)}, 0`);
+      const sign = writer.value(`and i64 ${bits}, ${-(1n << 63n)}`);
+      return writer.value(
+        `bitcast i64 ${writer.value(`select i1 ${isSubnormal}, i64 ${sign}, i64 ${bits}`)} to double`,
+      );
+    };
+    return topWordOf(write(writer, [topWordOf(operand!)], "double"));
+  };
+
 const topOfProduct = { reference: "topHalf(x * y)" };
 const bitField = "bitsOf(x, y & 31, z & 31)";
 const skippedBits = "53 * (y & 31) + fmax(logb(x) - 54, 0)";
@@ -197,7 +215,9 @@ export function gpuIntrinsicFor(own: IrFunction): Omit<Supplied, "shown"> | unde
       );
     return { ...replaced(own, write), isExact: true };
   }
-  // The hardware's reciprocals and roots of doubles have only half of their bits right.
+  if (isApproximate && maker === "nvvm" && operation.includes(".ftz"))
+    return { ...replaced(own, onTopWords(key === "rcp" ? reciprocal.write : writeReciprocalRoot)), isExact: true };
+  // The hardware's other reciprocals and roots of doubles have only half of their bits right.
   const isExact = !meaning.isInexact && !isApproximate;
   if (meaning.write && rounding === "rte" && !operation.includes(".ftz"))
     return {
