@@ -29,7 +29,7 @@ function findingText({ examples, signatures, sources, failsConformance }: ValueF
   const facts = [
     ...(signatures.length > 1 ? [`${signatures.length} signatures of ${familiesText(signatures.map(familyOf))}`] : []),
     ...(sources.length > 0 ? [`in ${sources.join(", ")}`] : []),
-    `the conformance suite would ${failsConformance ? "fail" : "pass"} it`,
+    `the conformance suite would ${failsConformance ? "fail" : "not fail"} it`,
   ];
   const listed = isVerbose ? signatures.map((signature) => `    ${signature}`) : [];
   return `${[...lines, `  ${facts.join("; ")}`, ...listed, `  ${examples[0]!.command}`].join("\n")}\n\n`;

@@ -41,7 +41,10 @@ test("this file knows every option that decides a build", () => {
   expect(keys.sort()).toEqual([...Object.keys(deciding), "source", "outputDir"].sort());
 });
 
-test.each(Object.entries(deciding))("%s is refused beside a finished library, by every command", async (key, value) => {
+// Beside a finished library, `config` gives the rules of its values.
+const refused = Object.entries(deciding).filter(([key]) => key !== "config");
+
+test.each(refused)("%s is refused beside a finished library, by every command", async (key, value) => {
   const options = { [key]: value, cacheDir };
   const calls = [
     () => api.test({ ...options, source: library }),

@@ -240,7 +240,7 @@ def main():
     outcome = {"confirmed": 0, "crashes": 0, "doubts": []}
     for signature in (each for library in results["libraries"] for each in library["signatures"]):
         for fault in signature["faults"]:
-            if fault["kind"] in ("crash", "hang", "overwrite"):
+            if fault["kind"] in ("crash", "hang", "link", "type", "overwrite", "overread"):
                 outcome["crashes"] += 1
                 continue
             try:

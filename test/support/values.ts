@@ -10,11 +10,11 @@ const prelude = `#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 `;
 
 /** Compiles OpenCL C, in which `B` marks a builtin, and gives the bitcode's path. */
-export function libraryOf(source: string, { triple = "spir64--", name = "library.bc" } = {}) {
+export function libraryOf(source: string, { triple = "spir64--", name = "library.bc", flags = [] as string[] } = {}) {
   const cwd = scratch({ "library.cl": prelude + source });
   const target = triple ? [`--target=${triple}`, "-nogpulib"] : [];
-  const flags = [...target, "-O1", "-cl-std=CL1.2", "-fno-builtin", "-w", "-c", "-emit-llvm"];
-  execFileSync(llvmTool("clang"), [...flags, "library.cl", "-o", name], { cwd });
+  const all = [...target, "-O1", "-cl-std=CL1.2", "-fno-builtin", "-w", ...flags, "-c", "-emit-llvm"];
+  execFileSync(llvmTool("clang"), [...all, "library.cl", "-o", name], { cwd });
   return join(cwd, name);
 }
 

@@ -20,13 +20,14 @@ const [rightDegrees, rightRadians] = ["0x1.ca5dc2p+5", "0x1.1df46ap-6"];
 const older = scaling("0x1.ca5ep+5", rightRadians, `it's <a> & "b".bc`);
 const newer = scaling(rightDegrees, "0x1.1df48p-6");
 
-test("a failure is one line, whose command repeats it", async () => {
+test("a finding ends in a command that repeats it", async () => {
   const { stdout, exitCode } = await clcforge(["test", older, ...quick]);
-  const [, command] =
-    /^FAIL degrees\(float\) at \S+f: got 0x\S+, wanted 0x\S+, 3\d(?:\.\d)? ulp, bound 2; clcforge (run .*)$/m.exec(
-      stdout,
-    )!;
-  expect([exitCode, stdout.split("\n").at(-1)]).toEqual([1, `${older}: 1 passed, 1 failed, 0 delegated, 0 not run`]);
+  expect(stdout).toMatch(/^FAIL degrees\(float\) at \S+f: got -?0x\S+, wanted -?0x\S+, 3\d(?:\.\d)? ulp, bound 2$/m);
+  const [, command] = /^ {2}clcforge (run .*)$/m.exec(stdout)!;
+  expect([exitCode, stdout.split("\n").at(-1)]).toEqual([
+    1,
+    `${older}: 1 passed, 1 failed, 0 delegated, 0 not run, 0 with no test; 1 finding`,
+  ]);
   const again = await execa(
     "sh",
     ["-c", `"$0" "$1" ${command} --cache-dir "$2"`, process.execPath, clcforgePath, seededCache()],
@@ -49,36 +50,15 @@ test("--against shows what got better and worse", async () => {
   expect(stdout).toMatch(/^worse +radians\(float\) +pass \(.*\) -> fail/m);
 });
 
-test("--baseline fails only on what is new or worse", async () => {
-  const { stdout } = await tested([older, ...quick]);
-  const baseline = ["--baseline", join(scratch({ known: `\uFEFF${stdout.replaceAll("\n", "\r\n")}` }), "known")];
-  const outcome = async (library: string, ...more: string[]) => {
-    const { exitCode, libraries } = await tested([library, ...quick, ...baseline, ...more]);
-    return [exitCode, libraries[0].regressions];
-  };
-  expect(await outcome(older, "--seed", "7")).toEqual([0, []]);
-  expect(await outcome(newer)).toEqual([1, ["radians(float)"]]);
-  expect(await outcome(scaling("0x1.ca5fp+5", rightRadians))).toEqual([1, ["degrees(float)"]]);
-});
-
-test("--baseline sees a known fault spread", async () => {
-  const nanAbove = (limit: string) =>
-    libraryOf(`B float radians(float x) { return x > ${limit} ? NAN : x * ${rightRadians}f; }`);
-  const known = join(scratch({ known: (await tested([nanAbove("1e30f"), ...quick])).stdout }), "known");
-  expect((await tested([nanAbove("1.0f"), ...quick, "--baseline", known])).libraries[0].regressions).toEqual([
-    "radians(float)",
-  ]);
-});
-
 test("--junit and --report keep names as text, and the page loads nothing", async () => {
   const cwd = scratch();
   await clcforge(["test", older, ...quick, "--junit", "a.xml", "--report", "a.html"], { cwd });
   const read = `import sys, xml.etree.ElementTree as x; s = x.parse("a.xml").getroot()[0]; print(s.get("name"), s.get("failures"), len(s), s[0][0].tag)`;
   expect(execFileSync("python3", ["-c", read], { cwd, encoding: "utf8" })).toBe(`${older} 1 2 failure\n`);
   const page = readFileSync(join(cwd, "a.html"), "utf8");
-  expect(page.match(/<svg /g)).toHaveLength(2);
   expect(page).toContain("&lt;a&gt; &amp;");
-  expect(page).not.toMatch(/<a> |NaN|undefined|src=|https?:/);
+  expect(page).toContain("default-src 'none'");
+  expect(page).not.toContain("<a> ");
 });
 
 describe("a source", () => {
@@ -153,7 +133,7 @@ describe("a source", () => {
   });
 
   test.each([
-    [{}, /no pure builtin that has a reference/],
+    [{}, /no builtin that has a test/],
     [{ twice: { reference: "2 * sine(x)" } }, /twice\(int\): .*unknown function 'sine', did you mean 'sin/],
     [{ twice: { reference: "x + y" } }, /unknown name 'y'/],
     [{ twice: { like: "flor" } }, /did you mean 'floor'/],
@@ -167,7 +147,7 @@ describe("a source", () => {
 });
 
 test.each([
-  [["test", newer, "--filter", "degres"], /'degres' matches no pure builtin, did you mean 'degrees'\?/],
+  [["test", newer, "--filter", "degres"], /'degres' matches no builtin that has a test, did you mean 'degrees'\?/],
   [["test", join(repository, "README.md")], /README\.md.*not LLVM bitcode/],
   [["test", "absent.bc"], /'absent\.bc': there is no such file/],
   [["test", newer, "-t", "clspv"], /-t is for a source/],

@@ -10,7 +10,7 @@ describe("one library with every kind of signature", () => {
   let result;
   beforeAll(async () => {
     const library = libraryOf(
-      `B float sign(float x) { return x > 0 ? 1.0f : x < 0 ? -1.0f : x == 0 ? x : 0.0f; }
+      `B float sign(float x) { return x > 0 ? 1.0f : x < 0 ? -1.0f : x == 0 ? copysign(0.0f, x) : 0.0f; }
       B double sign(double x) { return x > 0 ? 1.0 : x < 0 ? -1.0 : 0.0; }
       B float radians(float x) { return x * 0x1.1df46ap-6f; }
       B float degrees(float x) { return x * (x > 0x1.fep+9f && x < 0x1p+10f ? 0x1.ca5ep+5f : 0x1.ca5dc2p+5f); }
@@ -31,14 +31,15 @@ describe("one library with every kind of signature", () => {
       B float cos(float x) { return __builtin_sinf(x); }
       B float floor(float x) { return __builtin_floorf(x); }
       B float rsqrt(float x) { return 1 / __builtin_sqrtf(x); }
-      B float half_recip(float x) { return __builtin_amdgcn_rcpf(x); }
+      B float half_recip(float x) { return __builtin_amdgcn_cubeid(x, x, x); }
       float mystery(float);
       B float tanh(float x) { return mystery(x); }
       B float native_recip(float x) { return 1 / x; }
       B float maxmag(float x, float y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
       B float cosh(float x) { return (exp((double)x) + exp(-(double)x)) / 2; }
       B float logb(float x) { return __builtin_fabsf(x) < 0x1p-126f ? -INFINITY : isfinite(x) ? ilogb(x) : x * x; }
-      B size_t get_local_id(uint d) { return d; }`,
+      B size_t get_local_id(uint d) { return d; }
+      B void barrier(uint flags) {}`,
       { triple: "amdgcn-amd-amdhsa" },
     );
     result = await tested([library, ...quick]);
@@ -74,6 +75,8 @@ describe("one library with every kind of signature", () => {
     ["a crash", "popcount(uint)", { kind: "crash", signal: "SIGSEGV", call: "popcount((uint)1)" }],
     ["a value after a crash", "popcount(uint)", { kind: "accuracy", call: "popcount((uint)256)" }],
     ["a hang", "clz(uint)", { kind: "hang", call: "clz((uint)2)" }],
+    ["a missing helper", "tanh(float)", { kind: "link", signal: "nothing defines mystery" }],
+    ["a dimension's number", "get_local_id(uint)", { kind: "accuracy" }],
     ["the wrong intrinsic", "cos(float)", { kind: "accuracy" }],
   ])("%s fails %s", (_, signature, fault) => {
     expect(result.of(signature).verdict).toBe("fail");
@@ -92,17 +95,16 @@ describe("one library with every kind of signature", () => {
   });
 
   test.each([
-    ["half_recip(float)", /llvm\.amdgcn\.rcp/],
-    ["tanh(float)", /imports mystery/],
+    ["half_recip(float)", /llvm\.amdgcn\.cubeid/],
     ["native_recip(float)", /no bound/],
   ])("%s is not run", (signature, reason) => {
     expect(result.of(signature)).toMatchObject({ verdict: "not run", reason: expect.stringMatching(reason) });
   });
 
-  test("the counts add up, and what is not pure is left out", () => {
+  test("every export is counted", () => {
     const { pass, fail, delegated, notRun } = result.counts;
-    expect([result.exitCode, result.ok, notRun, pass + fail + delegated + notRun]).toEqual([1, false, 3, 24]);
-    expect(result.libraries[0].otherExports).toBe(1);
+    expect([result.exitCode, result.ok, notRun, pass + fail + delegated + notRun]).toEqual([1, false, 2, 25]);
+    expect(result.libraries[0]).toMatchObject({ otherExports: 1, untested: { barrier: 1 } });
   });
 
   test("a second run takes everything from the cache", async () => {
@@ -140,11 +142,11 @@ describe("one library with every kind of signature", () => {
   });
 
   test("exits with 2 if nothing ran", async () => {
-    const { exitCode, stdout, stderr } = await clcforge(["test", result.library, ...quick, "--filter", "tanh"]);
+    const { exitCode, stdout, stderr } = await clcforge(["test", result.library, ...quick, "--filter", "half_recip"]);
     expect([exitCode, stdout, stderr]).toEqual([
       2,
-      expect.stringContaining("1 not run: it imports mystery"),
-      expect.stringContaining("nothing could be run"),
+      expect.stringContaining("1 not run: it needs llvm.amdgcn.cubeid"),
+      expect.stringContaining("no builtin passed or failed"),
     ]);
   });
 });
@@ -160,7 +162,7 @@ test("an edit tests only what it reaches", async () => {
 
 test.each(["nvptx64--", "spir--"])("a builtin of %s reads its tables", async (triple) => {
   const library = libraryOf(
-    "constant float signs[] = { -1, 1 }; B float sign(float x) { return x != x ? 0 : x == 0 ? x : signs[x > 0]; }",
+    "constant float signs[] = { -1, 1 }; B float sign(float x) { return x != x ? 0 : x == 0 ? __builtin_copysignf(0, x) : signs[x > 0]; }",
     { triple },
   );
   expect((await tested([library, ...quick])).counts.pass).toBe(1);

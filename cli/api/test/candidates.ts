@@ -79,14 +79,15 @@ async function fileCandidate(source: string, options: Options): Promise<Candidat
   return { name: source, path: source, values, taken: layout && builtinsTakenBy(layout) };
 }
 
-/** With `for`, the targets are by default those that the layout places. */
+/** With `for`, the targets are by default those that the layout places, if the tree has them. */
 async function forConsumer(options: Options): Promise<{ targets?: readonly string[]; taken?: readonly string[] }> {
   if (options.for === undefined) return { targets: options.targets };
   const { project } = await openWorkspace({ ...options, onEvent: undefined });
   const layouts = chooseLayouts(describedLayouts(project), [options.for]);
   const described = project.targets.flatMap(({ name, shortNames }) => [name, ...shortNames]);
+  const placed = targetsPlaced(layouts, described);
   return {
-    targets: options.targets ?? targetsPlaced(layouts, described),
+    targets: options.targets ?? (placed?.every((name) => described.includes(name)) ? placed : undefined),
     taken: builtinsTakenBy(layouts.get(options.for)!),
   };
 }

@@ -107,6 +107,10 @@ static void note_error(Spot spot, Outcome outcome, Tally *tally) {
     __auto_type point = &tally->series[plotted_bucket(job, input)];
     if (error > point->error) point->input = input, point->error = error;
   }
+  // A subnormal that is flushed may lie within the bound by luck, which says nothing of the builtin's accuracy.
+  const Operand *operand = &job->checks[spot.result].operand;
+  const uint64_t got = read_lane(operand, spot.pass->batch.results[spot.result], spot.call, spot.lane);
+  if ((spot.pass->traits & FLUSHING) && operand->type.kind == FLOATING && decode(operand->type, got) == 0) return;
   if (outcome.is_wrong || error <= tally->worst.verdict.error || (error > bound && bound >= 0)) return;
   tally->worst = judged_at(spot, (Verdict){.error = error});
 }

@@ -1,4 +1,5 @@
 // Settles what NVIDIA's own compiler would settle in libdevice, as it does by default.
+import { rollup } from "d3-array";
 
 /** Subnormals are kept, and division and square root are correctly rounded. The architecture is that of our PTX. */
 const reflections: Readonly<Record<string, number>> = { __CUDA_PREC_DIV: 1, __CUDA_PREC_SQRT: 1, __CUDA_ARCH: 600 };
@@ -17,11 +18,17 @@ export function withReflections(text: string): string {
   });
 }
 
-/** Lets the products in libdevice's functions fuse with the sums that use them. */
+/**
+ * Lets the products in libdevice's functions fuse with the sums that use them. A product with several uses stays apart:
+ * fused into one of them, it would be two different values, and `powf` would lose five bits.
+ */
 export function withContraction(text: string): string {
-  return text.replace(/^define [^@\n]*@__(?:nv|internal)_[^]*?^}$/gm, (body) =>
-    body.replace(/ = f(?:mul|add|sub)(?= )/g, "$& contract"),
-  );
+  return text.replace(/^define [^@\n]*@__(?:nv|internal)_[^]*?^}$/gm, (body) => {
+    const mentions = rollup(body.match(/%[\w.]+/g) ?? [], ({ length }) => length, String);
+    return body.replace(/(%[\w.]+) = f(mul|add|sub)(?= )/g, (instruction, name: string, operation: string) =>
+      operation === "mul" && mentions.get(name)! > 2 ? instruction : `${instruction} contract`,
+    );
+  });
 }
 
 /** Assembly of one plain instruction becomes a call of the intrinsic of that name, which the host may know. */

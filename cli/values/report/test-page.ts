@@ -7,7 +7,8 @@ import type { Fault, SignatureResult, TestedLibrary, TestResult, ValueFinding } 
 import { amountText, boundText, extentText, mishapOf, mistakeText } from "./wording.ts";
 
 /** It is the same for two libraries that spell the default address space differently. */
-const pairingKey = ({ signature }: SignatureResult): string => signature.replace(/__(private|generic) /g, "");
+const pairingKey = ({ signature, standard = signature }: SignatureResult): string =>
+  standard.replace(/__(private|generic) /g, "");
 
 const hasExtent = ({ kind }: Fault): boolean => kind !== "link" && kind !== "type";
 

@@ -1,5 +1,6 @@
 // From what a place found to what is said of a signature.
 import { constants } from "node:os";
+import memoize from "memoize";
 import { hasTrait, traitsIn } from "../arithmetic.ts";
 import { callText } from "../call-text.ts";
 import type { Job } from "../job.ts";
@@ -7,7 +8,7 @@ import { decimalText, exactText, hexText, literalText } from "../numbers.ts";
 import type { JobOutcome, Unfitness } from "../place.ts";
 import { boundOf } from "../rules/bounds.ts";
 import { type Signature, standardText } from "../rules/signature.ts";
-import { table } from "../rules/table.ts";
+import { rulesWith, table } from "../rules/table.ts";
 import type { JudgedLane, TalliedFault, Tally } from "../tally.ts";
 import { wrongLanesText } from "../wrong-lanes.ts";
 import type { Amount, Counts, Fault, Observation, RunCall, RunValue, SignatureResult, Verdict } from "./results.ts";
@@ -48,11 +49,22 @@ function observe(signature: Signature, judged: JudgedLane): Observation {
   return { call: callText(signature, values), input: inputs.join(", "), got, wanted, ...measureOf(signature, judged) };
 }
 
-function failsConformance({ ruleName }: Signature, { kind, places }: TalliedFault): boolean {
+const standardRules = memoize(() => rulesWith());
+
+/** The suite tests only the standard's builtins, and holds them to the standard's bounds, whatever a description says. */
+function failsConformance(signature: Signature, { kind, places, error, result: index }: TalliedFault): boolean {
   const { anything, nanArgument, zeroExcept } = table.passedBySuite;
+  const { ruleName, results } = signature;
+  const standard = standardRules().get(ruleName);
+  if (!standard) return false;
   if (isMishap(kind)) return true;
+  const result = results[index]!;
+  const rule = (result.role === "stored" && standard.stores) || standard;
   const isOnlyOfNan = places[0]?.every(([, low]) => low === null) ?? false;
+  const isWithinBound =
+    ["accuracy", "subnormal"].includes(kind) && !rule.tolerance && error <= boundOf(signature, { ...result, rule });
   return (
+    !isWithinBound &&
     !anything.includes(ruleName) &&
     !(nanArgument.includes(ruleName) && isOnlyOfNan) &&
     (kind !== "zero" || zeroExcept.includes(ruleName))

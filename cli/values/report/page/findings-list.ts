@@ -43,7 +43,7 @@ export function findingsList(
     const facts = element(
       "p",
       {},
-      `The conformance suite would ${failsConformance ? "fail" : "pass"} it. `,
+      `The conformance suite would ${failsConformance ? "fail" : "not fail"} it. `,
       sources.length > 0 && `The code is in ${sources.join(", ")}. `,
       element(
         "button",
