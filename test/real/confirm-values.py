@@ -1,6 +1,7 @@
 """Works out again, with mpmath and none of clcforge's code, each failure in the output of `clcforge test --json`.
 
-It reads that from standard input, and prints as JSON how many failures it confirmed and those that it could not.
+It reads that from standard input, and prints as JSON how many failures it confirmed and those that it could not. With
+--passes it also measures again the largest error of each math function that passed.
 """
 import itertools
 import json
@@ -113,6 +114,10 @@ def next_after(x, y, name):
     return struct.unpack(code, struct.pack(whole, bits + (1 if x == 0 or (y > x) == (x > 0) else -1)))[0]
 
 
+def fract(x, name):
+    return math.copysign(0, x) if x == 0 or math.isinf(x) else min(mpf(x) - math.floor(x), 1 - mpf(2) ** (-1 - FORMATS[name][0]))
+
+
 def length(lanes):
     return mpmath.sqrt(mpmath.fsum(mpf(lane) ** 2 for lane in lanes))
 
@@ -129,7 +134,37 @@ def ignoring_nan(choose):
     return lambda x, y: y if x != x else x if y != y else choose(x, y)
 
 
+def within(low, high, function):
+    return lambda x: function(x) if low <= x <= high else NAN
+
+
+def logarithm(base):
+    return within(0, INF, lambda x: mpmath.log(x) / mpmath.log(base))
+
+
+def atan2(y, x):
+    is_special = y == 0 or not math.isfinite(x) or not math.isfinite(y)
+    return math.atan2(y, x) if is_special else mpmath.atan2(y, x)
+
+
 LANEWISE = {
+    "acos": within(-1, 1, mpmath.acos),
+    "acosh": within(1, INF, mpmath.acosh),
+    "asin": within(-1, 1, odd(mpmath.asin)),
+    "atan2": atan2,
+    "atan2pi": lambda y, x: odd(lambda angle: angle / mpmath.pi)(atan2(y, x)),
+    "atanh": within(-1, 1, odd(mpmath.atanh)),
+    "cbrt": odd(lambda x: math.copysign(1, x) * mpmath.cbrt(abs(x))),
+    "degrees": odd(mpmath.degrees),
+    "exp10": lambda x: power(10.0, x),
+    "exp2": lambda x: power(2.0, x),
+    "hypot": lambda x, y: INF if math.isinf(x) or math.isinf(y) else length([x, y]),
+    "log": logarithm(mpmath.e),
+    "log10": logarithm(10),
+    "log2": logarithm(2),
+    "radians": odd(mpmath.radians),
+    "sign": odd(lambda x: math.copysign(1, x)),
+    "sqrt": within(0, INF, odd(mpmath.sqrt)),
     **{name: odd(getattr(mpmath, name)) for name in ["asinh", "atan", "erf", "expm1", "sinh", "tanh"]},
     **{name: finite(odd(getattr(mpmath, name))) for name in ["sin", "tan"]},
     **{name: getattr(mpmath, name) for name in ["cosh", "erfc", "exp"]},
@@ -142,7 +177,6 @@ LANEWISE = {
     "cospi": finite(mpmath.cospi),
     "fma": fma,
     "fmod": remainder(math.fmod),
-    "fract": lambda x: math.copysign(0, x) if x == 0 or math.isinf(x) else mpf(x) - math.floor(x),
     "ldexp": lambda x, n: mpmath.ldexp(x, n) if x and math.isfinite(x) else x,
     "lgamma": lgamma,
     "lgamma_r": lgamma,
@@ -181,6 +215,8 @@ def reference(family, name, arguments, lane, is_stored):
     """The exact value, the name of its type, and how it is rounded."""
     own = [lanes[lane % len(lanes)] for lanes in arguments]
     mode = (re.search("rt[ezpn]$", family) or [None])[0]
+    if family.startswith("vload"):
+        return own[-1], "float", "rte"
     if family.startswith("vstore"):
         return own[0], "half", mode or "rte"
     if target := re.match("convert_([a-z]+)", family):
@@ -190,11 +226,16 @@ def reference(family, name, arguments, lane, is_stored):
         return limited(0 if own[0] != own[0] else own[0] if math.isinf(own[0]) else whole(own[0]), target[1]), target[1], None
     if family in ("mad_sat", "sub_sat"):
         return limited(own[0] * own[1] + own[2] if family == "mad_sat" else own[0] - own[1], name), name, None
+    if family in ("mul24", "mad24", "mul_hi", "mad_hi"):
+        least, most = limits(name)
+        product = own[0] * own[1] // (most - least + 1 if family.endswith("hi") else 1)
+        return (product + sum(own[2:]) - least) % (most - least + 1) + least, name, None
     if is_stored:
         return STORED[family](*own), "int" if family in ("lgamma_r", "remquo") else name, "rte"
     if own[0] != own[0] and len(own) == 1:
         return NAN, name, "rte"
     whole_vectors = {
+        "fract": lambda: fract(own[0], name),
         "nextafter": lambda: next_after(*own, name),
         "length": lambda: length(arguments[0]),
         "distance": lambda: length([mpf(x) - y for x, y in zip(*arguments)]),
@@ -208,40 +249,61 @@ def same(a, b):
     return (a != a and b != b) or (a == b and math.copysign(1, a) == math.copysign(1, b))
 
 
+LEAST_NORMAL = {"half": 2.0**-14, "float": 2.0**-126}
+
+
+def ulp_between(got, value, name):
+    fraction, top = FORMATS[name][:2]
+    return abs(got - value) / mpmath.ldexp(1, max(mpmath.frexp(value)[1] - 1, 1 - top) - fraction)
+
+
 def is_right(got, value, name, mode, bound, may_flush):
     if name not in FORMATS:
         return got == value
     wanted = rounded(value, name, mode)
-    if same(got, wanted) or (may_flush and name == "float" and got == 0 and 0 < abs(value) < 2.0**-126):
+    if same(got, wanted) or (may_flush and got == 0 and 0 < abs(value) < LEAST_NORMAL.get(name, 0)):
         return True
     if not bound or not math.isfinite(got) or not math.isfinite(wanted) or value == 0 or got == wanted:
         return False
-    fraction, top = FORMATS[name][:2]
-    return abs(got - value) <= bound * mpmath.ldexp(1, max(mpmath.frexp(value)[1] - 1, 1 - top) - fraction)
+    return ulp_between(got, value, name) <= bound
 
 
 def doubt(signature, fault, may_flush):
-    name = re.search(r"\(([a-z]+)", signature["signature"])[1]
+    family, name = signature["family"], re.search(r"\(([a-z]+)", signature["signature"])[1]
     arguments, lane, is_stored = arguments_of(fault["call"]), fault.get("lane", 0), fault.get("stored")
-    value, result, mode = reference(signature["family"], name, arguments, lane, is_stored)
-    wanted = rounded(value, result, mode) if result in FORMATS else value
-    if not same(wanted, parse(fault["wanted"])):
-        return f"the right value is {wanted}"
+    normal = LEAST_NORMAL.get(name, 0) if may_flush else 0
+    flushed = [[math.copysign(0, x) if isinstance(x, float) and abs(x) < normal else x for x in lanes] for lanes in arguments]
+    references = [reference(family, name, variant, lane, is_stored) for variant in itertools.product(*zip(arguments, flushed))]
+    wanted = [rounded(value, result, mode) if result in FORMATS else value for value, result, mode in references]
+    # A wrong sign of zero may be that of the flushed arguments' result.
+    if not any(same(each, parse(fault["wanted"])) for each in (wanted if fault["kind"] == "zero" else wanted[:1])):
+        return f"the right value is {wanted[0]}"
     got, bound = parse(fault["got"]), INF if fault["bound"] is None else fault["bound"]
-    flushed = [[math.copysign(0, x) if isinstance(x, float) and abs(x) < 2.0**-126 else x for x in lanes] for lanes in arguments]
-    for variant in itertools.product(*zip(arguments, flushed)) if may_flush and name == "float" else [arguments]:
-        if is_right(got, *reference(signature["family"], name, variant, lane, is_stored), bound, may_flush):
-            return "it is right"
-    return None
+    flushes_result = may_flush and not family.startswith("vstore")
+    return "it is right" if any(is_right(got, *each, bound, flushes_result) for each in references) else None
+
+
+def doubt_of_pass(signature):
+    family, name, worst = signature["family"], re.search(r"\(([a-z]+)", signature["signature"])[1], signature["worst"]
+    value, result, _ = reference(family, name, arguments_of(worst["call"]), worst.get("lane", 0), worst.get("stored"))
+    error = ulp_between(parse(worst["got"]), value, result)
+    return None if abs(error - worst["error"]) <= 1e-3 * error else f"its error is {mpmath.nstr(error, 4)}"
 
 
 def main():
     results = json.load(sys.stdin)
-    outcome = {"confirmed": 0, "crashes": 0, "doubts": []}
+    outcome = {"confirmed": 0, "notMathematical": 0, "doubts": []}
     for signature in (each for library in results["libraries"] for each in library["signatures"]):
+        is_measured = signature.get("worst", {}).get("unit") == "ulp" and signature["family"] in LANEWISE
+        if "--passes" in sys.argv and is_measured and signature["worst"]["bound"]:
+            if problem := doubt_of_pass(signature):
+                outcome["doubts"].append(f"{signature['signature']} at {signature['worst']['input']}: {problem}")
+            else:
+                outcome["confirmed"] += 1
         for fault in signature["faults"]:
-            if fault["kind"] in ("crash", "hang", "link", "type", "overwrite", "overread"):
-                outcome["crashes"] += 1
+            is_of_no_value = fault["kind"] in ("crash", "hang", "link", "type", "overwrite", "overread")
+            if is_of_no_value or re.match("atom|async_|get_", signature["family"]):
+                outcome["notMathematical"] += 1
                 continue
             try:
                 problem = doubt(signature, fault, results["settings"]["subnormals"] == "flush")

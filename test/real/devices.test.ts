@@ -35,11 +35,16 @@ describe("OpenCL", () => {
       });
 
     test("libclc 19's exp passes, and fails with a planted fault: it is the library that runs", async () => {
-      const right = await on(ours, ...filters("exp(float)", "sincos(float, *)"));
+      const right = await on(ours, ...filters("exp(float)", "sincos(float, *)"), "--subnormals", "flush");
       expect(right.place.device).toContain(driver);
-      expect(right.counts).toEqual({ pass: 4, fail: 0, delegated: 0, notRun: 0 });
+      expect(right.counts).toEqual({ pass: 4, fail: 0, delegated: 0, notRun: 0, untested: 0 });
       const wrong = await on(planted, ...filters("exp(float)"));
       expect(wrong.of("exp(float)").faults.find(({ kind }) => kind === "accuracy").error).toBeGreaterThan(100);
+    });
+
+    test("subnormals must be kept only if the device claims to keep them", async () => {
+      const { faults } = (await on(ours, ...filters("exp(float)"))).of("exp(float)");
+      expect(faults.map(({ kind }) => kind)).toEqual(driver === "rusticl" ? [] : ["subnormal"]);
     });
 
     test("other address spaces work, and what the driver does or lacks is no pass", async () => {

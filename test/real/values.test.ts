@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { clcforge } from "../support/cli.ts";
-import { debianPackage, llvm, llvmSpirv, realCache } from "../support/real.ts";
+import { debianPackage, llvm, llvmSpirv, realCache, tree } from "../support/real.ts";
 import { scratch } from "../support/scratch.ts";
 import { tested } from "../support/values.ts";
 
@@ -28,7 +28,7 @@ test("19's known wrong values are found, and those of subnormals only when they 
     "copysign(half, half)": "accuracy",
     "sinpi(float)": "zero",
   };
-  const ifKept = { "nextafter(float, float)": "zero", "exp(float)": "subnormal" };
+  const ifKept = { "fmod(float, float)": "subnormal", "exp(float)": "subnormal" };
   const chosen = [...amdgcn19, ...filters(...Object.keys({ ...always, ...ifKept }))];
   const [flush, keep] = [await tested(chosen), await tested([...chosen, "--subnormals", "keep"])];
   const kinds = (result, signature: string) => result.of(signature).faults.map(({ kind }) => kind);
@@ -47,12 +47,23 @@ test("22 has mended erfc", async () => {
     amdgcn19[0]!,
     ...filters("erfc(float)"),
   ]);
-  expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/^better +erfc\(float\) +fail \(6\d.* ulp\) -> pass/)]);
+  expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/^better +erfc\(float\) +fail \(6\d.* ulp\) -> pass/m)]);
 });
 
 test("a SPIR-V library runs on what the host supplies for its imports", async () => {
   const { of } = await tested([...library(15, "spirv64-mesa3d-.spv"), ...filters("acos(float4)", "sinpi(float)")]);
   expect([of("acos(float4)").verdict, of("sinpi(float)").faults]).toMatchObject(["pass", [{ kind: "zero" }]]);
+});
+
+test.runIf(process.env.CLCFORGE_FULL_MATRIX)("23's clspv library needs a fused mad", async () => {
+  const chosen = filters("tgamma(float)", "atan2pi(half, half)", "atan2(half, half)");
+  const source = [tree("libclc-23"), "-t", "clspv", "--llvm", llvm(23), ...realCache()];
+  const { signatures } = await tested([...source, ...chosen]);
+  expect(signatures.map(({ faults }) => faults.some(({ text }) => text.includes("needs a fused mad")))).toEqual([
+    true,
+    true,
+    true,
+  ]);
 });
 
 const whole = { "19's nvptx64": library(19, "nvptx64--.bc"), "19's amdgcn": amdgcn19, "22's amdgcn": amdgcn22 };

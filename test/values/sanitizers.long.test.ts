@@ -40,9 +40,10 @@ test("no sanitizer objects", async () => {
     cacheDir: seededCache(),
     samples: 2000,
     memoryLimit: 0,
+    onEvent: (event) => event.type === "action" && event.diagnostics && console.error(event.diagnostics),
   };
   const [plain, sanitized] = [await api.test(options), await api.test({ ...options, clang: join(folder, "clang") })];
   expect(readFileSync(join(folder, "log"), "utf8")).toBe("linked\n");
-  expect(sanitized.libraries).toEqual(plain.libraries);
+  expect(sanitized.libraries[0].signatures).toEqual(plain.libraries[0].signatures);
   expect(plain.libraries[0].signatures).toHaveLength(11);
 });

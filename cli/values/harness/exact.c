@@ -62,7 +62,7 @@ static int apply(const Job *job, const Node *node, const Point *point, mpfr_ptr 
     case OP_neg: return mpfr_neg(out, in[0], down);
     case OP_signbit: return mpfr_set_ui(out, mpfr_signbit(in[0]) != 0, down);
     case OP_popcount: return mpfr_set_si(out, __builtin_popcountll(mpfr_get_uj(in[0], down)), down);
-    case OP_reverse: return mpfr_set_uj(out, __builtin_bitreverse64(mpfr_get_uj(in[0], down)), down);
+    case OP_reverse: return mpfr_set_uj(out, reversed_bits(mpfr_get_uj(in[0], down)), down);
     case OP_narrow: return set_number(out, narrow(job, to_long_double(in[0])));
     case OP_add: return mpfr_add(out, in[0], in[1], down);
     case OP_sub: return mpfr_sub(out, in[0], in[1], down);

@@ -62,4 +62,10 @@ static inline long double narrow(const Job *job, long double value) {
   return decode(type, encode(type, value, TO_NEAREST));
 }
 
+static inline uint64_t reversed_bits(uint64_t bits) {
+  uint64_t reversed = 0;
+  for (unsigned place = 0; place < 64; place++) reversed = reversed << 1 | (bits >> place & 1);
+  return reversed;
+}
+
 #endif

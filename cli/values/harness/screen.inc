@@ -57,7 +57,7 @@ static void TYPED(evaluate)(const TYPED(Columns) *columns, int index, unsigned c
   case OP_fabs: EACH(TYPED(fabs)(out[i]));
   case OP_signbit: EACH(signbit(out[i]) != 0);
   case OP_popcount: EACH(__builtin_popcountll((uint64_t)out[i]));
-  case OP_reverse: EACH((real)__builtin_bitreverse64((uint64_t)out[i]));
+  case OP_reverse: EACH((real)reversed_bits((uint64_t)out[i]));
   case OP_narrow: EACH((real)narrow(columns->job, out[i]));
   case OP_add: EACH(out[i] + second[i]);
   case OP_sub: EACH(out[i] - second[i]);

@@ -58,8 +58,9 @@ static bool is_within_bound(const Trial *trial, const Verdict *verdict, const Po
     bool is_sure = !trial->evaluator.is_rough || trial->job->nodes[check->reference].operation == OP_argument;
     return is_same && (is_sure || verdict->error <= rough_limit(check));
   }
-  if (is_held && check->prescribed != NO_NODE && (reference == 0 || value_of(trial, check->prescribed, point) != 0))
-    return is_same;
+  // The exact results of a zero argument are not asked of a subnormal that was flushed.
+  bool may_be_prescribed = is_held && check->prescribed != NO_NODE && !point->is_flushed;
+  if (may_be_prescribed && (reference == 0 || value_of(trial, check->prescribed, point) != 0)) return is_same;
   if (reference == 0 && got == 0) return is_same;
   if (verdict->error <= (trial->evaluator.is_rough ? rough_limit(check) : check->bound)) return true;
   return check->bounded != NO_NODE && value_of(trial, check->bounded, point) == 0;
@@ -124,13 +125,16 @@ static Verdict weigh_at(const Trial *trial, const Point *point) {
   return verdict;
 }
 
-// The results of one call come from the same arguments, whether those were flushed or not.
-static bool are_all_right(const Job *job, const Record *record, Evaluator evaluator, const Point *point) {
-  for (unsigned result = 0; result < job->check_count; result++) {
+// The results of one call come from the same arguments, whether those were flushed or not. This gives the kind of the
+// worst of them.
+static unsigned worst_of_results(const Job *job, const Record *record, Evaluator evaluator, const Point *point) {
+  unsigned worst = KIND_right;
+  for (unsigned result = 0; result < job->check_count && worst >= KIND_zero; result++) {
     Trial trial = trial_of(job, result, point->lane % job->checks[result].operand.lanes, record, evaluator);
-    if (weigh_at(&trial, point).kind < KIND_right) return false;
+    unsigned kind = weigh_at(&trial, point).kind;
+    if (kind < worst) worst = kind;
   }
-  return true;
+  return worst;
 }
 
 // Some of the lanes of a point's arguments.
@@ -140,7 +144,13 @@ typedef struct {
 } Lanes;
 
 // Each subnormal argument may be kept, or be a zero of either sign. Beyond three of them, they go together.
-static bool is_right_if_flushed(const Trial *trial, const Record *record, Point *point, const Lanes *subnormals) {
+// This amends the verdict if some choice makes the call right, or leaves only the sign of a zero wrong.
+static bool weigh_flushed(const Trial *trial, const Record *record, Point *point, const Lanes *subnormals,
+                          Verdict *verdict) {
+  const Verdict excused = {
+      .kind = KIND_right, .is_flushed = true, .error = verdict->error, .reference = verdict->reference};
+  bool is_amended = false;
+  point->is_flushed = true;
   const unsigned count = subnormals->count, choices = count == 2 ? 9 : count == 3 ? 27 : 3;
   long double kept[MAX_ARGUMENTS * MAX_LANES];
   for (unsigned each = 0; each < count; each++) kept[each] = *subnormals->values[each];
@@ -149,15 +159,21 @@ static bool is_right_if_flushed(const Trial *trial, const Record *record, Point 
       bool keeps_sign = digits % 3 == 1 || (trial->job->flush_keeps_sign && kept[each] < 0);
       *subnormals->values[each] = digits % 3 == 0 ? kept[each] : copysignl(0, keeps_sign ? kept[each] : -kept[each]);
     }
-    if (are_all_right(trial->job, record, trial->evaluator, point)) return true;
+    const unsigned worst = worst_of_results(trial->job, record, trial->evaluator, point);
+    if (worst == KIND_right) return *verdict = excused, true;
+    if (worst != KIND_zero || is_amended) continue;
+    const Verdict own = weigh_at(trial, point);
+    *verdict = own.kind == KIND_zero ? own : excused;
+    is_amended = true;
   }
-  return false;
+  return is_amended;
 }
 
 Verdict weigh(const Job *job, unsigned result, unsigned lane, const Record *record, Evaluator evaluator) {
   Trial trial = trial_of(job, result, lane, record, evaluator);
   Point point;
   point.lane = lane;
+  point.is_flushed = false;
   Lanes flushable, signalling;
   flushable.count = signalling.count = 0;
   unsigned read = 0;
@@ -190,13 +206,8 @@ Verdict weigh(const Job *job, unsigned result, unsigned lane, const Record *reco
     if (weigh_at(&trial, &point).kind >= KIND_right) return (Verdict){.kind = KIND_undefined};
   } else if (signalling.count > 0 && read > 1 && isnan(trial.got)) return (Verdict){.kind = KIND_undefined};
 
-  if (flushable.count > 0 && is_right_if_flushed(&trial, record, &point, &flushable)) {
-    verdict.kind = KIND_right;
-    verdict.is_flushed = true;
-  } else if (flushable.count > 0 && trial.got == 0 && weigh_at(&trial, &point).kind == KIND_zero) {
-    // With its arguments flushed, all that is wrong is the sign of the zero.
-    verdict = (Verdict){.kind = KIND_zero, .reference = -trial.got};
-  } else if (verdict.kind == KIND_accuracy && has_special) verdict.kind = KIND_special;
+  if (flushable.count > 0 && weigh_flushed(&trial, record, &point, &flushable, &verdict)) return verdict;
+  if (verdict.kind == KIND_accuracy && has_special) verdict.kind = KIND_special;
   else if (verdict.kind != KIND_zero && has_subnormal) verdict.kind = KIND_subnormal;
   return verdict;
 }

@@ -8,6 +8,8 @@
 typedef struct {
   long double arguments[MAX_ARGUMENTS][MAX_LANES];
   unsigned lane;
+  // Whether some of the arguments stand in for subnormals.
+  bool is_flushed;
 } Point;
 
 typedef struct {

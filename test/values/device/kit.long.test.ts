@@ -1,8 +1,8 @@
 // The CUDA route and the kit, against a driver that stands in for NVIDIA's.
-import { execa } from "execa";
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
 import { clcforge, repository } from "../../support/cli.ts";
 import { llvmPrefix, llvmTool } from "../../support/llvm.ts";
@@ -110,7 +110,8 @@ describe("a kit", () => {
     ["it is cut short", (text) => text.slice(0, text.length - 200)],
     ["is missing", (text) => text.replace(/^job 1 0\n[^]*?^busy.*\n/m, "")],
     ["is damaged", (text) => text.replace(/^= /m, "= x")],
-    ["needs a newer clcforge", (text) => text.replace("results 1", "results 2")],
+    ["needs a newer clcforge", (text) => text.replace("results 2", "results 3")],
+    ["an older clcforge made the kit", (text) => text.replace("results 2", "results 1")],
     ["made for other tests", (text) => text.replace('"seed":1', '"seed":2')],
   ])("refuses results: %s", async (words, edit) => {
     const { exitCode, stderr } = await judge(
@@ -158,6 +159,13 @@ test("of every input, a sweep's suspects are confirmed, or counted where they ar
   const result = await tested([library, "--llvm", llvmPrefix, "--results", results]);
   expect(result.of("sqrt(float)")).toMatchObject({ verdict: "fail", judged: 2 ** 32, wrong: 3 });
   expect(result.of("fabs(float)")).toMatchObject({ verdict: "fail", judged: 2 ** 32, wrong: 2 ** 20 });
+});
+
+test("a kit runs to its end on a GPU that serves one process at a time", async () => {
+  const filters = ["--filter", "sqrt", "--filter", "fabs(float)"];
+  const { results } = await runKit(["--exhaustive", ...filters], { CUDA_VISIBLE_DEVICES: "exclusive" });
+  const { signatures } = await tested([library, "--llvm", llvmPrefix, "--results", results]);
+  expect(signatures.map(({ judged }) => judged)).toEqual([2 ** 32, 2 ** 32]);
 });
 
 test("run makes one call, and doctor lists the devices", async () => {

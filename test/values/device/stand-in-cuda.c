@@ -1,15 +1,18 @@
 // Stands in for NVIDIA's driver, to show how faults are met. It runs no PTX: it tells a builtin by an instruction in
 // it, and takes `entry0` to be its overload for double and any other kernel for float.
+#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "../operand.h"
 #include "swept.h"
 
-enum { NO_DEVICE = 100, INVALID_DEVICE = 101, INVALID_PTX = 218, ILLEGAL_ADDRESS = 700 };
+enum { COMPUTE_MODE = 20, EXCLUSIVE_PROCESS = 3 };
+enum { DEVICE_UNAVAILABLE = 46, NO_DEVICE = 100, INVALID_DEVICE = 101, INVALID_PTX = 218, ILLEGAL_ADDRESS = 700 };
 
 static char *code;
 // As in the real one, an error stays until the process ends.
@@ -25,7 +28,15 @@ int cuInit(unsigned flags) { return is_asked("") ? NO_DEVICE : 0; }
 int cuDriverGetVersion(int *version) { return *version = 12040, 0; }
 int cuDeviceGet(int *device, int number) { return *device = number, number < 2 ? 0 : INVALID_DEVICE; }
 int cuDeviceGetName(char *name, int size, int device) { return strcpy(name, device ? "Second GPU" : "First GPU"), 0; }
-int cuDevicePrimaryCtxRetain(void **context, int device) { return 0; }
+int cuDeviceGetAttribute(int *value, int attribute, int device) {
+  return *value = attribute == COMPUTE_MODE && is_asked("exclusive") ? EXCLUSIVE_PROCESS : 0, 0;
+}
+// The lock ends with the process, as an exclusive context does.
+int cuDevicePrimaryCtxRetain(void **context, int device) {
+  return is_asked("exclusive") && flock(open(getenv("LD_LIBRARY_PATH"), O_RDONLY), LOCK_EX | LOCK_NB)
+             ? DEVICE_UNAVAILABLE
+             : 0;
+}
 int cuCtxSetCurrent(void *context) { return 0; }
 int cuCtxSynchronize(void) { return error; }
 int cuModuleUnload(void *module) { return 0; }
@@ -45,6 +56,7 @@ int cuGetErrorName(int status, const char **name) {
 
 int cuModuleLoadDataEx(void **module, const char *text, unsigned count, int *options, void **values) {
   code = strdup(text);
+  if (is_asked("exclusive")) usleep(200000);
   if (has("cvt.rni")) raise(SIGSEGV);
   if (has("cvt.rzi")) strcpy(values[0], "line 1:\nno such instruction");
   return has("cvt.rzi") ? INVALID_PTX : error;
