@@ -1,5 +1,6 @@
 // Bundles cli/ into dist/, which then runs with nothing but node, and writes the JSON Schema of descriptions.
-// --release also removes an earlier bundle's files, and adds the API's types and the bundled packages' licences.
+// --package also removes an earlier bundle's files, and adds the licences, the man page and the shells' completions.
+// --types adds the API's types. It alone needs the packages of .ci/tools.
 import "../cli/require-node.js";
 import { execFileSync } from "node:child_process";
 import {
@@ -103,11 +104,27 @@ for (const file of files) {
   renameSync(partial, file.path);
 }
 await writeSchema();
-if (process.argv.includes("--release")) {
+if (process.argv.includes("--types")) writeFileSync(join(dist, "index.d.ts"), await declarations());
+if (process.argv.includes("--package")) {
   const current = new Set(files.map(({ path }) => basename(path)));
   for (const name of readdirSync(dist)) if (name.endsWith(".js") && !current.has(name)) rmSync(join(dist, name));
-  writeFileSync(join(dist, "index.d.ts"), await declarations());
   writeFileSync(join(dist, "third-party-licences.txt"), licences());
+  writeShared();
+}
+
+/** The files that a distribution copies to /usr/share. */
+function writeShared() {
+  const places = {
+    man: "man/man1/clcforge.1",
+    bash: "bash-completion/completions/clcforge",
+    zsh: "zsh/site-functions/_clcforge",
+    fish: "fish/vendor_completions.d/clcforge.fish",
+  };
+  for (const [what, place] of Object.entries(places)) {
+    const path = join(dist, "share", place);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, execFileSync(process.execPath, [join(dist, "clcforge.js"), "generate", what]));
+  }
 }
 
 /** The JSON Schema of descriptions, for editors. */

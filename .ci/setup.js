@@ -19,6 +19,9 @@ const testTools = {
   openssl: "openssl",
   git: "git",
   strace: "strace",
+  zsh: "zsh",
+  fish: "fish",
+  mandoc: "mandoc",
 };
 
 function run(...command) {

@@ -1,23 +1,7 @@
-// The `clcforge` command: its subcommands, signals and exit status.
-import { readFileSync } from "node:fs";
-import { Command, CommanderError } from "commander";
-import { addBench } from "./commands/bench.ts";
-import { addBuild } from "./commands/build.ts";
-import { addCache } from "./commands/cache.ts";
-import { addDescribe } from "./commands/describe.ts";
-import { addDiff } from "./commands/diff.ts";
-import { addDoctor } from "./commands/doctor.ts";
+// The `clcforge` command: its signals and exit status.
+import { CommanderError } from "commander";
 import { keepHeapSmall } from "./commands/heap.ts";
-import { addInit } from "./commands/init.ts";
-import { addInspect } from "./commands/inspect.ts";
-import { addInstall } from "./commands/install.ts";
-import { addLink } from "./commands/link.ts";
-import { addPlan } from "./commands/plan.ts";
-import { addRun } from "./commands/run.ts";
-import { addShow } from "./commands/show.ts";
-import { addTargets } from "./commands/targets.ts";
-import { addTest } from "./commands/test.ts";
-import { addVerify } from "./commands/verify.ts";
+import { makeProgram } from "./commands/program.ts";
 import { ClcforgeError, errorCode, errorMessage, InterruptedError } from "./support/errors.ts";
 import { packageRoot } from "./support/package-root.ts";
 
@@ -35,33 +19,6 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-const { version } = JSON.parse(readFileSync(`${packageRoot}/package.json`, "utf8")) as { version: string };
-const program = new Command("clcforge")
-  .description("Build libclc and other OpenCL builtin libraries.")
-  .version(version)
-  .configureOutput({ outputError: (text, write) => write(`clcforge: ${text}`) })
-  .addHelpText("after", "\nExamples:\n  clcforge build path/to/libclc -t clspv -t spirv\n  clcforge install --help")
-  .exitOverride();
-const commands = [
-  addBuild,
-  addInstall,
-  addTargets,
-  addDescribe,
-  addPlan,
-  addVerify,
-  addTest,
-  addRun,
-  addBench,
-  addInspect,
-  addShow,
-  addDiff,
-  addLink,
-  addDoctor,
-  addCache,
-  addInit,
-];
-for (const add of commands) add(program, interruption.signal);
-
 function exitStatusOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   const cause = interruption.signal.aborted ? new InterruptedError() : error;
@@ -78,7 +35,7 @@ try {
   if (process.argv[2] === "step") {
     process.argv.splice(2, 1);
     await import(`${packageRoot}/dist/step.js`);
-  } else await program.parseAsync();
+  } else await makeProgram(interruption.signal).parseAsync();
 } catch (error) {
   process.exitCode = exitStatusOf(error);
 }

@@ -167,7 +167,7 @@ export class Engine {
     const stateOf = action.includes && ((list: Digest) => this.#cache.stateOf(list));
     const hit = local ?? (remote && (await remote.find({ key, outputCount: action.outputs.length, stateOf })));
     if (!hit) {
-      const reason = explain ? journal.explain(action, facts, this.#cache) : undefined;
+      const reason = explain ? journal.explain(action, facts, this.#cache, this.#options.graph) : undefined;
       return (remote?.accepts(action) && (await this.#delegate(action, key, reason))) || this.#execute(action, reason);
     }
     if (local) remote?.offer(key, hit, false);

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import type { Store } from "../store/store.ts";
 import { type Digest, digestOf } from "../support/digest.ts";
 import type { ActionCache, Hit } from "./action-cache.ts";
-import type { Action } from "./action.ts";
+import type { Action, Graph } from "./action.ts";
 import { difference, type Facts, wordChanges } from "./key.ts";
 
 interface JournalEntry {
@@ -54,17 +54,17 @@ export class Journal {
   }
 
   /** Why an action with these facts has no result in the cache. */
-  explain(action: Action, facts: Facts, cache: ActionCache): string {
+  explain(action: Action, facts: Facts, cache: ActionCache, graph: Graph): string {
     const entry = this.#entries[action.outputs[0]];
     if (!entry) return "it has not been built from this tree before";
     const [then, flags] = [this.#flags[entry.flags ?? ""], flagsOf(action)];
     const ofFlags = then && (wordChanges(then[0], flags[0]) ?? wordChanges(then[1], flags[1]));
-    const change = difference(entry.facts, shortened(facts), ofFlags);
+    const change = difference(entry.facts, shortened(facts), graph, ofFlags);
     if (change) return change;
     const before = entry.headers && cache.headerFactsThen(entry.headers[1]);
     if (!before) return "its result is not in the cache";
     const now = cache.headerFactsNow(entry.headers[0]);
-    return now ? (difference(before, now) ?? "its result is not in the cache") : "one of its headers is gone";
+    return now ? (difference(before, now, graph) ?? "its result is not in the cache") : "one of its headers is gone";
   }
 
   save(): void {

@@ -1,6 +1,6 @@
 // The facts that an action's result depends on. Its key is their digest, and a rebuild's reason is their difference.
 import { type Digest, digestOf } from "../support/digest.ts";
-import type { Action } from "./action.ts";
+import type { Action, Graph } from "./action.ts";
 
 /** By what they are about: a file's path, or a name in angle brackets. */
 export type Facts = Readonly<Record<string, string>>;
@@ -43,10 +43,18 @@ export function wordChanges(before: readonly string[], now: readonly string[]): 
   );
 }
 
+/** A user does not know the files that pass from one action to the next, so those are named by what made them. */
+function fileInWords(path: string, { producers, texts }: Graph): string {
+  const producer = producers.get(path);
+  if (producer) return `the result of ${producer.kind}${producer.subject ? ` '${producer.subject}'` : ""}`;
+  if (texts.has(path)) return "a list of inputs or flags";
+  return /^(out|text)\//.test(path) ? "an earlier input" : `'${path}'`;
+}
+
 /** `ofFlags` says how the command line changed, if that is known. */
-export function difference(before: Facts, now: Facts, ofFlags?: string): string | undefined {
+export function difference(before: Facts, now: Facts, graph: Graph, ofFlags?: string): string | undefined {
   const changes = [...new Set([...Object.keys(now), ...Object.keys(before)])].flatMap((name) => {
-    const subject = name.startsWith("<") ? name.slice(1, -1) : `'${name}'`;
+    const subject = name.startsWith("<") ? name.slice(1, -1) : fileInWords(name, graph);
     if (before[name] === now[name]) return [];
     if (name === commandLine && ofFlags) return `${subject} changed (${ofFlags})`;
     return `${subject} ${before[name] === undefined ? "is new" : now[name] === undefined ? "is gone" : "changed"}`;

@@ -78,13 +78,17 @@ describe("the drop-in project", () => {
     await expect(cmake(["--build", folder])).rejects.toThrow("clcforge build failed");
   });
 
-  test("passes on CMAKE_BUILD_PARALLEL_LEVEL and the options for a build", async () => {
+  test("passes on CMAKE_BUILD_PARALLEL_LEVEL, Ninja's -j and the options for a build", async () => {
     const spy = scratch({
       "spy.cjs": 'require("fs").appendFileSync(__dirname + "/log", process.argv.join(" ") + "\\n");',
     });
     const folder = await dropIn(project(), { LIBCLC_TARGETS_TO_BUILD: "clspv", CLCFORGE_BUILD_ARGS: "-k;--explain" });
     await cmake(["--build", folder], { CMAKE_BUILD_PARALLEL_LEVEL: "7", NODE_OPTIONS: `--require=${spy}/spy.cjs` });
     expect(readFileSync(join(spy, "log"), "utf8")).toMatch(/ build .* -k --explain --jobs=7$/m);
+    for (const jobs of [["-j1"], ["-v", "-j", "3"]]) {
+      await execa("ninja", ["-C", folder, ...jobs], { env: { NODE_OPTIONS: `--require=${spy}/spy.cjs` } });
+      expect(readFileSync(join(spy, "log"), "utf8")).toContain(` --jobs=${jobs.at(-1).at(-1)}\n`);
+    }
   });
 
   test("takes subnormal support and one triple, and installs only what is configured now", async () => {

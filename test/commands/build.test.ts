@@ -47,7 +47,8 @@ test("--explain says why each action ran", async () => {
   writeFiles(folder, { "include/lib.h": "#define STEP 2\n" });
   const afterEdit = await reasons();
   expect(afterEdit).toContain(`a.cl: '${folder}/include/lib.h' changed`);
-  expect(afterEdit).toMatch(/one: link: '.*a.cl.bc' changed\n/);
+  expect(afterEdit).toMatch(/one: link: the result of compile '\/.*a\.cl' changed\n/);
+  expect(afterEdit).not.toMatch(/'(out|text)\//);
   expect(await reasons("--opt-arg=-strip-debug")).toContain("one: opt: the command line changed (added -strip-debug)");
   await reasons("--clang-arg=-DX=1");
   expect(await reasons("--clang-arg=-DX=2")).toContain("a.cl: the command line changed (added -DX=2; removed -DX=1)");

@@ -50,6 +50,11 @@ async function expectRefusal(message: RegExp, args: string[], places: { from?: s
 }
 
 describe("layouts", () => {
+  test("a relative prefix is refused beside DESTDIR", async () => {
+    const { exitCode, stderr, stage } = await installFrom(["--prefix", "usr"]);
+    expect([exitCode, stderr, listing(stage)]).toEqual([2, expect.stringContaining("name an absolute one"), {}]);
+  });
+
   test("upstream: libraries, archives, headers and relative aliases, each listed, whatever the umask", async () => {
     const stage = scratch();
     const command = [process.execPath, clcforgePath, "install", "--from", out, "--prefix", "/usr", "-t", "gpu"];

@@ -87,6 +87,8 @@ test("builds from vendored packages with no registry, as the manual says", async
   await run(clone, ["sh", "-c", fetching]);
   rmSync(join(clone, "node_modules"), { recursive: true });
   for (const line of building) await run(clone, ["sh", "-c", line]);
-  expect(readdirSync(clone)).toContainEqual(expect.stringMatching(/^clcforge-.*\.tgz$/));
+  expect(readdirSync(join(clone, "dist"))).toEqual(expect.arrayContaining(["share", "third-party-licences.txt"]));
+  for (const tool of ["vitest", "eslint", "typescript"])
+    expect(readdirSync(join(clone, "node_modules"))).not.toContain(tool);
   await run(clone, [process.execPath, "dist/clcforge.js", "targets", "--bundled"]);
 });

@@ -1,5 +1,5 @@
 // Installs libraries into a prefix: those of a build that it runs first, or those that an earlier one left.
-import { join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { openWorkspace } from "../../builder/open-workspace.ts";
 import { type BuildOptions, defaults } from "../../builder/options.ts";
 import { FailureRecord } from "../../builder/output/failure-record.ts";
@@ -47,6 +47,10 @@ export async function install(given: InstallOptions): Promise<InstallResult> {
     includedir: resolve(prefix, includedir),
   };
   const root = resolve((destdir ?? process.env.DESTDIR) || "/");
+  if (root !== "/" && !isAbsolute(prefix))
+    throw new InputError(
+      `--prefix '${prefix}' is relative, but with DESTDIR it is the place on the machine that gets the package; name an absolute one, such as /usr`,
+    );
   if (from) refuseBesideFinishedBuild(building);
   if (building.only) throw new InputError("a library of only some builtins cannot be installed; leave out 'only'");
 

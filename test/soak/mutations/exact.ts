@@ -65,7 +65,8 @@ function shapeOf(type: string) {
 
 /** Compiles the builtin for this machine, behind a function `name` that differ.c can call. */
 async function compileCaller(cwd: string, name: string, text: string, symbol: string) {
-  const head = text.split("\n").find((line) => line.startsWith("define") && line.includes(`@${symbol}(`))!;
+  const definition = text.split("\n").find((line) => line.startsWith("define") && line.includes(`@${symbol}(`))!;
+  const head = definition.replace(/\brange\(.*?\)/g, "");
   const [result, ...parameters] = head.match(typePattern)!;
   const offsetAt = parameters.indexOf("ptr") - 1;
   const lines = parameters.flatMap((type, index) => [
