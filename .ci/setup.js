@@ -22,6 +22,7 @@ const testTools = {
   zsh: "zsh",
   fish: "fish",
   mandoc: "mandoc",
+  sollya: "sollya",
 };
 
 function run(...command) {

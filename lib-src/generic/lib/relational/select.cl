@@ -1,4 +1,4 @@
-#include <builtins.h>
+#include <widths.h>
 
 #define SELECT_NAME select
 #define BODY <relational/select.inc>

@@ -30,14 +30,14 @@ HELPER N(ushort) round_float_bits(N(uint) bits, enum rounding mode) {
   return CONVERT(ushort, (exponent == 255u ? not_finite : finite) | (bits >> 16 & 0x8000u));
 }
 
-HELPER N(ushort) narrow_to_half(N(float) x, enum rounding mode) { return round_float_bits(AS(uint, x), mode); }
+HELPER N(ushort) narrow_to_half(N(float) x, enum rounding mode) { return round_float_bits(AS_N(uint, x), mode); }
 
 #ifdef cl_khr_fp64
 // Converting to float first would round twice. This builds a float that every mode rounds as it would the double: the
 // last bit records whether any lower one was set, and an exponent out of range is clamped.
 HELPER N(ushort) narrow_to_half(N(double) x, enum rounding mode) {
-  N(uint) high = CONVERT(uint, AS(ulong, x) >> 32);
-  N(uint) low = CONVERT(uint, AS(ulong, x));
+  N(uint) high = CONVERT(uint, AS_N(ulong, x) >> 32);
+  N(uint) low = CONVERT(uint, AS_N(ulong, x));
   N(uint) truncated = (high & 0x000fffffu) << 3 | low >> 29;
   N(uint) fraction = (low & 0x1fffffffu) == 0u ? truncated : truncated | 1u;
 

@@ -1,4 +1,4 @@
-#include <builtins.h>
+#include <widths.h>
 
 #define BODY <shared/vload.inc>
 #include <each-width.inc>

@@ -1,4 +1,4 @@
-#include <builtins.h>
+#include <widths.h>
 
 #define BODY <shared/vstore.inc>
 #include <each-width.inc>

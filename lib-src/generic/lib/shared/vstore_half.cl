@@ -1,4 +1,4 @@
-#include <builtins.h>
+#include <widths.h>
 
 enum rounding { TO_NEAREST_EVEN, TOWARD_ZERO, TOWARD_POSITIVE, TOWARD_NEGATIVE };
 

@@ -7,8 +7,8 @@ HELPER N(float) widen_half(N(ushort) stored) {
   N(uint) normal = (magnitude << 13) + ((127u - 15u) << 23);
   N(uint) not_finite = (magnitude << 13) | 0x7f800000u;
   // A subnormal half counts units of 2^-24. The product is exact, and a normal float.
-  N(uint) subnormal = AS(uint, CONVERT(float, magnitude) * 0x1p-24f);
+  N(uint) subnormal = AS_N(uint, CONVERT(float, magnitude) * 0x1p-24f);
 
   N(uint) widened = magnitude < 0x0400u ? subnormal : magnitude < 0x7c00u ? normal : not_finite;
-  return AS(float, widened | (bits & 0x8000u) << 16);
+  return AS_N(float, widened | (bits & 0x8000u) << 16);
 }

@@ -1,0 +1,5 @@
+#include <math/vectors.h>
+
+UNARY(exp)
+UNARY(log)
+BINARY(pow)

@@ -1,4 +1,0 @@
-#include <builtins.h>
-
-#define BODY <math/half_divide_sqrt.inc>
-#include <each-width.inc>

@@ -1,7 +1,0 @@
-#include <builtins.h>
-
-// Unfused, every target does the arithmetic that the tests measure.
-#pragma OPENCL FP_CONTRACT OFF
-
-#define BODY <math/half_exp_log.inc>
-#include <each-width.inc>

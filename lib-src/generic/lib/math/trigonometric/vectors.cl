@@ -1,0 +1,5 @@
+#include <math/vectors.h>
+
+UNARY(cos)
+UNARY(sin)
+STORING_REAL(sincos)
