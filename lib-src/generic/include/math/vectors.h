@@ -38,4 +38,14 @@
         return result;                                                                                                 \
       } LIFT_1_STORING(half, name, half))
 
+// These make only the vector forms, for a builtin that has scalar code of its own for halves.
+#define UNARY_WIDTHS(name) LIFT_1(real, name, real) IF_FLOAT(LIFT_1(half, name, half))
+#define BINARY_WIDTHS(name) LIFT_2(real, name, real, real) IF_FLOAT(LIFT_2(half, name, half, half))
+#define TERNARY_WIDTHS(name) LIFT_3(real, name, real, real, real) IF_FLOAT(LIFT_3(half, name, half, half, half))
+
+// R name(R, B), in which one scalar B serves every lane. The forms with a vector of B must come first.
+#define WITH_SCALAR(R, name, B) EACH_SPLIT(SPREAD_SCALAR, R, name, B)
+#define SPREAD_SCALAR(n, n1, n2, first, second, R, name, B)                                                            \
+  BUILTIN R##n name(R##n x, B y) { return name(x, (B##n)y); }
+
 #endif
