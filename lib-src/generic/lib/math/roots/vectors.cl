@@ -1,0 +1,4 @@
+#include <math/vectors.h>
+
+UNARY(cbrt)
+BINARY(hypot)
