@@ -1,0 +1,58 @@
+// The angle of the point (x, y), in radians and in half turns.
+//
+// With t the ratio of the smaller coordinate's size to the larger one's, the angle of (x, |y|) lies atan t away from
+// the nearest axis.
+#include <math/arcs.h>
+#include <math/estimates.h>
+#include <math/sizes.h>
+
+// Between this and its reciprocal, neither the ratio of two numbers nor its correction underflows.
+#define MODERATE_LIMIT BY_PRECISION(0x1p44f, 0x1p480)
+
+// a / b, within little more than half an ulp. The ratio's error passes straight into a small angle.
+HELPER real moderate_ratio(real a, real b) {
+  real inverse = reciprocal(b);
+  real ratio = settled(a * inverse);
+  return settled(mul_add(-product_excess(ratio, b, a), inverse, ratio));
+}
+
+// Brings a finite x without a sign to between 1 and 2, and gives the exponent that makes up for it. A zero becomes 1,
+// with an exponent so low that its ratio to any other number is zero. So does a subnormal, on a device that flushes.
+HELPER int take_exponent(__private real *x) {
+  int shift = is_positive_normal(*x) ? 0 : FRACTION_WIDTH;
+  real normal = settled(*x * power_of_two(shift));
+  int e = (int)(top_word(normal) >> TOP_FRACTION_WIDTH) - EXPONENT_BIAS;
+  *x = shift_exponent(normal, -e);
+  return is_positive_normal(normal) ? e - shift : -4 * EXPONENT_BIAS;
+}
+
+// smaller / larger, for any two sizes. Annex F of C99 takes 0 / 0 for 0 here, and the ratio of two infinities for 1.
+RARE real extreme_ratio(real smaller, real larger) {
+  if (is_nan(smaller) || is_nan(larger)) return NAN;
+  if (is_infinite(larger)) return is_infinite(smaller) ? 1 : 0;
+  int e = take_exponent(&smaller);
+  int difference = e - take_exponent(&larger);
+  if (e < -2 * EXPONENT_BIAS || difference < -3 * EXPONENT_BIAS / 2) return 0;
+  return scale(moderate_ratio(smaller, larger), difference);
+}
+
+// The angle of (x, |y|).
+HELPER arc arc_of_point(real y, real x) {
+  bool is_steep = exceeds(fabs(y), fabs(x));
+  real smaller = fabs(is_steep ? x : y), larger = fabs(is_steep ? y : x);
+  real t = moderate_ratio(smaller, larger);
+  // A NaN that escapes this test spreads to t.
+  if (is_smaller(smaller, 1 / MODERATE_LIMIT) || !is_smaller(larger, MODERATE_LIMIT))
+    t = extreme_ratio(smaller, larger);
+  t = flip_sign(t, top_word(x));
+  return arc_of_tangent(is_steep ? 1 : has_sign(x) ? (real)2 : 0, is_steep ? -t : t);
+}
+
+BUILTIN real atan2(real y, real x) { return flip_sign(in_radians(arc_of_point(y, x)), top_word(y)); }
+
+// The results for two infinities must be exact.
+BUILTIN real atan2pi(real y, real x) {
+  real turns = in_half_turns(arc_of_point(y, x));
+  if (is_infinite(x) && is_infinite(y)) turns = has_sign(x) ? 0.75f : 0.25f;
+  return flip_sign(turns, top_word(y));
+}
