@@ -38,24 +38,24 @@ static __constant real_bits turns_per_radian[] = {
 
 // The approximation's error is below 2^-57.8.
 HELPER real sin_polynomial(real x) {
-  real p = 0x1.5d8e3511cc1aap-33;
-  p = mul_add(p, x, -0x1.ae5e5471f54e4p-26);
-  p = mul_add(p, x, 0x1.71de355f05599p-19);
-  p = mul_add(p, x, -0x1.a01a019bf222ep-13);
-  p = mul_add(p, x, 0x1.111111110f75dp-7);
+  real p = 0x1.5d8cep-33;
+  p = mul_add(p, x, -0x1.ae5e5p-26);
+  p = mul_add(p, x, 0x1.71de3559b94f6p-19);
+  p = mul_add(p, x, -0x1.a01a019becdd4p-13);
+  p = mul_add(p, x, 0x1.111111110f74p-7);
   p = mul_add(p, x, -0x1.5555555555548p-3);
   return p;
 }
 
-// The approximation's error is below 2^-63.7.
+// The approximation's error is below 2^-60.2.
 HELPER real cos_polynomial(real x) {
-  real p = -0x1.8f9f4a7f5e3aap-37;
-  p = mul_add(p, x, 0x1.1ee9cc8efd86ap-29);
-  p = mul_add(p, x, -0x1.27e4f7d8b5054p-22);
-  p = mul_add(p, x, 0x1.a01a019c684bap-16);
-  p = mul_add(p, x, -0x1.6c16c16c14e48p-10);
-  p = mul_add(p, x, 0x1.555555555554ap-5);
-  p = mul_add(p, x, -0x1p-1);
+  real p = -0x1.8db2ep-37;
+  p = mul_add(p, x, 0x1.1ee57p-29);
+  p = mul_add(p, x, -0x1.27e4fp-22);
+  p = mul_add(p, x, 0x1.a01a018e3bb39p-16);
+  p = mul_add(p, x, -0x1.6c16c16c078c7p-10);
+  p = mul_add(p, x, 0x1.5555555555488p-5);
+  p = mul_add(p, x, -0x1.fffffffffffffp-2);
   return p;
 }
 #else

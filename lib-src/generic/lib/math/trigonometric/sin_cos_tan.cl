@@ -1,5 +1,8 @@
-// The sine and the cosine. math/quadrants.h explains the method. They share a file, and so one reduce_large_angle.
+// The sine, the cosine and the tangent. They share a file, and so one reduce_large_angle. math/quadrants.h and
+// math/tangent.h explain the methods.
+#include <math/constants/tan.h>
 #include <math/quadrants.h>
+#include <math/tangent.h>
 
 BUILTIN real sin(real x) {
   reduced_angle angle = reduce_angle(x);
@@ -16,4 +19,13 @@ BUILTIN real sincos(real x, __private real *cosine) {
   reduced_angle angle = reduce_angle(x);
   *cosine = sine_of(angle.r, angle.quadrant + 1);
   return flip_sign(sine_of(angle.r, angle.quadrant), top_word(x));
+}
+
+BUILTIN real tan(real x) {
+  reduced_angle angle = reduce_angle(x);
+  real z = angle.r * angle.r;
+  real p = cot_polynomial(z);
+  real g = settled(mul_add(z, p, 1));
+  real g_lo = mul_add(z, p, settled(1 - g));
+  return flip_sign(tangent_in_quadrant(angle.r, pair_of(g, g_lo), angle.quadrant), top_word(x));
 }
