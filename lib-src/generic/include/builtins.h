@@ -19,6 +19,8 @@
 #define IMPORT __attribute__((overloadable))
 // Begins a function that is part of its callers.
 #define HELPER static inline __attribute__((overloadable, always_inline, unused))
+// Begins a function that many builtins call. The library holds it once, and the consumer inlines it like a builtin.
+#define HELD_ONCE static __attribute__((unused)) BUILTIN
 // Begins a long function that few arguments need, and that is therefore not copied into its callers.
 #define RARE static __attribute__((noinline, unused))
 
@@ -34,13 +36,6 @@ typedef unsigned int uint;
 typedef unsigned long ulong;
 typedef __SIZE_TYPE__ size_t;
 
-// F(type, the signed integer of its size, the unsigned one)
-#define EACH_INTEGER_TYPE(F)                                                                                           \
-  F(char, char, uchar) F(uchar, char, uchar) F(short, short, ushort) F(ushort, short, ushort)                          \
-  F(int, int, uint) F(uint, int, uint) F(long, long, ulong) F(ulong, long, ulong)
-#define EACH_FLOATING_TYPE(F) F(half, short, ushort) F(float, int, uint) F(double, long, ulong)
-#define EACH_TYPE(F) EACH_INTEGER_TYPE(F) EACH_FLOATING_TYPE(F)
-
 #if HAS_GENERIC_OVERLOADS
 #define IF_GENERIC_SPACE(...) __VA_ARGS__
 #else
@@ -54,9 +49,11 @@ typedef __SIZE_TYPE__ size_t;
 #define EACH_SPACE(F, ...) EACH_WRITABLE_SPACE(F, __VA_ARGS__) F(__constant, __VA_ARGS__)
 
 #define DECLARE_VECTOR(type, width) typedef type type##width __attribute__((ext_vector_type(width)));
-#define DECLARE_VECTORS(type, signed_type, unsigned_type)                                                              \
+#define DECLARE_VECTORS(type)                                                                                          \
   DECLARE_VECTOR(type, 2) DECLARE_VECTOR(type, 3) DECLARE_VECTOR(type, 4) DECLARE_VECTOR(type, 8)                      \
   DECLARE_VECTOR(type, 16)
-EACH_TYPE(DECLARE_VECTORS)
+DECLARE_VECTORS(char) DECLARE_VECTORS(uchar) DECLARE_VECTORS(short) DECLARE_VECTORS(ushort)
+DECLARE_VECTORS(int) DECLARE_VECTORS(uint) DECLARE_VECTORS(long) DECLARE_VECTORS(ulong)
+DECLARE_VECTORS(half) DECLARE_VECTORS(float) DECLARE_VECTORS(double)
 
 #endif

@@ -16,6 +16,20 @@
 // Whether the consumer's compiler may rewrite floating-point code by the rules of real numbers, as Mesa's does.
 #define MAY_REASSOCIATE (!IS_GPU)
 
+// Whether memory may be read as another type than it was declared with. Vulkan's buffers have one type each.
+#ifdef FOR_CLSPV
+#define MAY_CAST_POINTERS 0
+#else
+#define MAY_CAST_POINTERS 1
+#endif
+
+// Whether a product of 24-bit integers is quicker than one of 32 bits.
+#ifdef __AMDGCN__
+#define HAS_QUICK_MUL24 1
+#else
+#define HAS_QUICK_MUL24 0
+#endif
+
 // On nvptx a generic pointer and a private one have the same mangled name, so one overload serves both.
 #ifdef __NVPTX__
 #define HAS_GENERIC_OVERLOADS 0

@@ -1,8 +1,8 @@
 // Makes the vector forms of a scalar builtin. There is one macro for each shape of signature.
 //
 // Each width calls the builtin on its two halves, so that the library stays small however long the scalar code is.
-// The macros belong in a file named vectors.cl, apart from the scalar code. clang would otherwise copy that code into
-// every width.
+// Under math/, where clang optimises the scalar code, the macros belong apart from it, in a file named vectors.cl.
+// clang would otherwise copy that code into every width.
 #ifndef LIFT_H
 #define LIFT_H
 

@@ -1,7 +1,4 @@
-// select, under the name SELECT_NAME. OpenCL's ?: has the same rule: a scalar tests for non-zero, a vector the top bit.
+// OpenCL's ?: has the same rule as select: a scalar tests for non-zero, and a vector the top bit.
 
-#define SELECT(type, condition_type)                                                                                   \
-  BUILTIN N(type) SELECT_NAME(N(type) a, N(type) b, N(condition_type) c) { return c ? b : a; }
-#define SELECTS(type, signed_type, unsigned_type) SELECT(type, signed_type) SELECT(type, unsigned_type)
-
-EACH_TYPE(SELECTS)
+BUILTIN gentype select(gentype x, gentype y, igentype condition) { return condition ? y : x; }
+BUILTIN gentype select(gentype x, gentype y, ugentype condition) { return condition ? y : x; }

@@ -1,0 +1,13 @@
+// Includes the file that BODY names for each floating-point type, as ELEMENT, at each width.
+
+#define ELEMENT half
+#include <each-width.inc>
+#undef ELEMENT
+
+#define ELEMENT float
+#include <each-width.inc>
+#undef ELEMENT
+
+#define ELEMENT double
+#include <each-width.inc>
+#undef ELEMENT

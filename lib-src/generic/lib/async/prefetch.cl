@@ -1,0 +1,5 @@
+#include <gentype.h>
+
+#define BODY <async/prefetch.inc>
+#include <each-integer.inc>
+#include <each-floating.inc>

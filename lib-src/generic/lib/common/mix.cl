@@ -1,0 +1,4 @@
+#include <gentype.h>
+
+#define BODY <common/mix.inc>
+#include <each-floating.inc>

@@ -1,0 +1,4 @@
+#include <gentype.h>
+
+#define BODY <common/step.inc>
+#include <each-floating.inc>

@@ -1,0 +1,4 @@
+#include <gentype.h>
+
+#define BODY <integer/bitfield.inc>
+#include <each-integer.inc>

@@ -1,0 +1,4 @@
+#include <gentype.h>
+
+#define BODY <integer/products.inc>
+#include <each-integer.inc>

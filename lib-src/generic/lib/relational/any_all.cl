@@ -1,0 +1,4 @@
+#include <gentype.h>
+
+#define BODY <relational/any_all.inc>
+#include <each-integer.inc>

@@ -1,0 +1,4 @@
+#include <gentype.h>
+
+#define BODY <relational/compare.inc>
+#include <each-floating.inc>

@@ -1,4 +1,0 @@
-#include <widths.h>
-
-#define BODY <shared/vload.inc>
-#include <each-width.inc>

@@ -1,4 +1,0 @@
-#include <widths.h>
-
-#define BODY <shared/vstore.inc>
-#include <each-width.inc>
