@@ -8,12 +8,14 @@
 #include <math/quotient.h>
 
 // The unit of r does not matter, if g is in the same one. In an odd quadrant, r must not be zero.
-HELPER real tangent_in_quadrant(real r, pair g, uint quadrant) {
+// g.lo is left out unless `is_pair`.
+HELPER real tangent_in_quadrant(real r, pair g, bool is_pair, uint quadrant) {
   bool is_odd = quadrant & 1;
   real above = is_odd ? g.hi : r, below = is_odd ? -r : g.hi;
   real inverse = reciprocal(below);
   real q = settled(above * inverse);
-  real residual = mul_add(g.lo, is_odd ? 1 : -q, quotient_residual(above, below, q));
+  real residual = quotient_residual(above, below, q);
+  if (is_pair) residual = mul_add(g.lo, is_odd ? 1 : -q, residual);
   return mul_add(residual, inverse, q);
 }
 

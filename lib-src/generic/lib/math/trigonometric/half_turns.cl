@@ -45,7 +45,8 @@ BUILTIN real cospi(real x) {
 BUILTIN real tanpi(real x) {
   reduced_angle angle = reduce_half_turns(x);
   real r = angle.r;
-  real tangent = tangent_in_quadrant(r, ordered_sum(HALF_TURNS_PER_RADIAN, cotpi_polynomial(r * r)), angle.quadrant);
+  pair g = ordered_sum(HALF_TURNS_PER_RADIAN, cotpi_polynomial(r * r));
+  real tangent = tangent_in_quadrant(r, g, true, angle.quadrant);
   // At the multiples of 1/2, the specification asks for +0, +infinity, -0 and -infinity in turn.
   real near_axis = flip_sign(angle.quadrant & 1 ? INFINITY : r * RADIANS_PER_HALF_TURN, angle.quadrant << 30);
   return flip_sign(is_smaller(r, TINY_HALF_TURNS) ? near_axis : tangent, top_word(x));

@@ -26,6 +26,7 @@ BUILTIN real tan(real x) {
   real z = angle.r * angle.r;
   real p = cot_polynomial(z);
   real g = settled(mul_add(z, p, 1));
-  real g_lo = mul_add(z, p, settled(1 - g));
-  return flip_sign(tangent_in_quadrant(angle.r, pair_of(g, g_lo), angle.quadrant), top_word(x));
+  pair exact_g = pair_of(g, mul_add(z, p, settled(1 - g)));
+  // Only a float's bound leaves room for the rounding of g.
+  return flip_sign(tangent_in_quadrant(angle.r, exact_g, BY_PRECISION(false, true), angle.quadrant), top_word(x));
 }
