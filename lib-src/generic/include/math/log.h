@@ -5,6 +5,7 @@
 #ifndef MATH_LOG_H
 #define MATH_LOG_H
 
+#include <math/clamp.h>
 #include <math/constants/ln2.h>
 #include <math/constants/log.h>
 #include <math/estimates.h>
@@ -15,22 +16,51 @@ typedef struct {
   real f;
 } log_parts;
 
+// e + shift. Converting e where it stands in the top word, and scaling it down, takes a GPU the fewest instructions.
+HELPER real exponent_as_real(int e, int shift) {
+  return settled(mul_add((int)((uint)e << TOP_FRACTION_WIDTH), power_of_two(-TOP_FRACTION_WIDTH), shift));
+}
+
 // x must be positive and normal. It stands for x * 2^shift.
 HELPER log_parts split_for_log(real x, int shift) {
   int e = (int)(top_word(x) - top_word(ROOT_OF_HALF)) >> TOP_FRACTION_WIDTH;
-  return (log_parts){e + shift, settled(shift_exponent(x, -e) - 1)};
+  return (log_parts){exponent_as_real(e, shift), settled(shift_exponent(x, -e) - 1)};
 }
 
 // Makes a subnormal x normal, and gives the shift that makes up for it. A device that flushes leaves zero in x.
 // Afterwards, x has a finite logarithm if it is positive and normal.
 HELPER int normalise_for_log(__private real *x) {
-  if (is_positive_normal(*x)) return 0;
-  *x *= power_of_two(FRACTION_WIDTH);
-  return -FRACTION_WIDTH;
+  bool is_tiny = is_smaller(*x, from_bits(LEAST_NORMAL_BITS));
+  real scaled = *x * power_of_two(FRACTION_WIDTH);
+  *x = is_tiny ? scaled : *x;
+  return is_tiny ? -FRACTION_WIDTH : 0;
 }
 
 // The logarithm, to any base, of a zero, a negative number, an infinity or a NaN.
-HELPER real log_of_special(real x) { return is_smaller(x, 1) && x == 0 ? -INFINITY : has_sign(x) ? NAN : x; }
+HELPER real log_of_special(real x) {
+  real of_nonzero = MAY_REASSOCIATE ? (has_sign(x) ? NAN : x) : mul_add(x, INFINITY, INFINITY);
+  return is_zero(x) ? -INFINITY : of_nonzero;
+}
+
+#ifdef IN_DOUBLE
+// ln(1 + f) as two terms, for f up to 1/2: the quotient u, and all the rest. Their sum is within a fifth of an ulp.
+HELPER pair log_terms(real f) {
+  real half_f = 0.5f * f;
+  real inverse = reciprocal(half_f + 1);
+  real u = settled(f * inverse);
+  // The quotient's residual is f - u (1 + f / 2), in which f - u is exact.
+  real u_lo = settled(mul_add(-u, half_f, settled(f - u))) * inverse;
+  real z = u * u;
+  return pair_of(u, settled(mul_add(u * z, log_tail_polynomial(z), u_lo)));
+}
+
+// factor * ln(1 + f) + small.
+HELPER real scaled_log(real f, pair factor, real small) {
+  pair terms = log_terms(f);
+  real rest = settled(mul_add(terms.lo, factor.hi, mul_add(terms.hi, factor.lo, small)));
+  return settled(mul_add(terms.hi, factor.hi, rest));
+}
+#endif
 
 // ln x, with a relative error below 2^-29, or 2^-63 for a double. The low part is at most half an ulp of the high one.
 HELPER pair log_as_pair(log_parts x) {

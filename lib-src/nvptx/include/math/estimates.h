@@ -35,4 +35,24 @@ HELPER real reciprocal(real x) {
 
 HELPER real quick_quotient(real a, real b) { return a * reciprocal(b); }
 
+// With e = 1 - x * estimate^2, the reciprocal root is estimate * (1 + e / 2 + 3 e^2 / 8 + ...).
+HELPER real reciprocal_root(real x) {
+  real estimate = rough_reciprocal_root(x);
+#ifdef IN_DOUBLE
+  real e = mul_add(-x, estimate * estimate, 1);
+  estimate = mul_add(estimate * e, mul_add(e, 0.375f, 0.5f), estimate);
+#endif
+  return estimate;
+}
+
+#define HAS_EXP2_ESTIMATE BY_PRECISION(1, 0)
+
+#if HAS_EXP2_ESTIMATE
+HELPER real exp2_estimate(real x) {
+  real estimate;
+  ESTIMATE("ex2", estimate, x);
+  return estimate;
+}
+#endif
+
 #endif

@@ -5,18 +5,18 @@
 
 #ifdef IN_DOUBLE
 
-// The approximation's error is below 2^-57.8.
+// The approximation's error is below 2^-57.5.
 HELPER real exp_polynomial(real x) {
-  real p = 0x1.ad9371fbf06c3p-26;
-  p = mul_add(p, x, 0x1.28ae10fc92d74p-22);
-  p = mul_add(p, x, 0x1.71df18b9a77afp-19);
-  p = mul_add(p, x, 0x1.a019994c1319bp-16);
-  p = mul_add(p, x, 0x1.a01a012ffa313p-13);
-  p = mul_add(p, x, 0x1.6c16c1847c94ap-10);
-  p = mul_add(p, x, 0x1.1111111126b2ep-7);
-  p = mul_add(p, x, 0x1.55555555506acp-5);
-  p = mul_add(p, x, 0x1.55555555554fep-3);
-  p = mul_add(p, x, 0x1.000000000000ap-1);
+  real p = 0x1.acce4p-26;
+  p = mul_add(p, x, 0x1.28a87p-22);
+  p = mul_add(p, x, 0x1.71df9p-19);
+  p = mul_add(p, x, 0x1.a019ap-16);
+  p = mul_add(p, x, 0x1.a01a00fda8dbp-13);
+  p = mul_add(p, x, 0x1.6c16c181b8bep-10);
+  p = mul_add(p, x, 0x1.111111112f3bfp-7);
+  p = mul_add(p, x, 0x1.555555555152cp-5);
+  p = mul_add(p, x, 0x1.55555555554ep-3);
+  p = mul_add(p, x, 0x1.0000000000007p-1);
   return p;
 }
 #else

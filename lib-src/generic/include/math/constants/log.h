@@ -10,25 +10,38 @@
 
 // The approximation's error is below 2^-66.2.
 HELPER real log_series_polynomial(real x) {
-  real p = 0x1.0e431a3cd36bcp-20;
-  p = mul_add(p, x, 0x1.0f7fe089117f1p-18);
-  p = mul_add(p, x, 0x1.3b1eec5023503p-16);
-  p = mul_add(p, x, 0x1.745ce9e27fce5p-14);
-  p = mul_add(p, x, 0x1.c71c722d673p-12);
-  p = mul_add(p, x, 0x1.2492492457d62p-9);
-  p = mul_add(p, x, 0x1.9999999999b3p-7);
+  real p = 0x1.0e45ep-20;
+  p = mul_add(p, x, 0x1.0f7f9p-18);
+  p = mul_add(p, x, 0x1.3b1efp-16);
+  p = mul_add(p, x, 0x1.745ce9cc5c6ebp-14);
+  p = mul_add(p, x, 0x1.c71c722dae081p-12);
+  p = mul_add(p, x, 0x1.24924924579e5p-9);
+  p = mul_add(p, x, 0x1.9999999999b32p-7);
   return p;
 }
 
-// The approximation's error is below 2^-59.4.
+// The approximation's error is below 2^-59.1.
 HELPER real log_polynomial(real x) {
-  real p = 0x1.2f041b9804a66p-3;
-  p = mul_add(p, x, 0x1.39a1e2da1a237p-3);
-  p = mul_add(p, x, 0x1.74663d045e55p-3);
-  p = mul_add(p, x, 0x1.c71c52148103dp-3);
-  p = mul_add(p, x, 0x1.24924941e082ap-2);
-  p = mul_add(p, x, 0x1.999999997ff2bp-2);
-  p = mul_add(p, x, 0x1.5555555555592p-1);
+  real p = 0x1.2f592p-3;
+  p = mul_add(p, x, 0x1.3998cp-3);
+  p = mul_add(p, x, 0x1.7466ap-3);
+  p = mul_add(p, x, 0x1.c71c5p-3);
+  p = mul_add(p, x, 0x1.24924944bdf1ep-2);
+  p = mul_add(p, x, 0x1.999999997c412p-2);
+  p = mul_add(p, x, 0x1.555555555559fp-1);
+  return p;
+}
+
+// The approximation's error is below 2^-60.4.
+HELPER real log_tail_polynomial(real x) {
+  real p = 0x1.10d81p-20;
+  p = mul_add(p, x, 0x1.0f808p-18);
+  p = mul_add(p, x, 0x1.3b196p-16);
+  p = mul_add(p, x, 0x1.745d4p-14);
+  p = mul_add(p, x, 0x1.c71c7p-12);
+  p = mul_add(p, x, 0x1.24924927bb375p-9);
+  p = mul_add(p, x, 0x1.9999999994f2ap-7);
+  p = mul_add(p, x, 0x1.5555555555567p-4);
   return p;
 }
 #else
