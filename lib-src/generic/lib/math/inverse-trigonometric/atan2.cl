@@ -4,6 +4,7 @@
 // the nearest axis.
 #include <math/arcs.h>
 #include <math/estimates.h>
+#include <math/exponent.h>
 #include <math/sizes.h>
 
 // Between this and its reciprocal, neither the ratio of two numbers nor its correction underflows.
@@ -16,24 +17,13 @@ HELPER real moderate_ratio(real a, real b) {
   return settled(mul_add(-product_excess(ratio, b, a), inverse, ratio));
 }
 
-// Brings a finite x without a sign to between 1 and 2, and gives the exponent that makes up for it. A zero becomes 1,
-// with an exponent so low that its ratio to any other number is zero. So does a subnormal, on a device that flushes.
-HELPER int take_exponent(__private real *x) {
-  int shift = is_positive_normal(*x) ? 0 : FRACTION_WIDTH;
-  real normal = settled(*x * power_of_two(shift));
-  int e = (int)(top_word(normal) >> TOP_FRACTION_WIDTH) - EXPONENT_BIAS;
-  *x = shift_exponent(normal, -e);
-  return is_positive_normal(normal) ? e - shift : -4 * EXPONENT_BIAS;
-}
-
 // smaller / larger, for any two sizes. Annex F of C99 takes 0 / 0 for 0 here, and the ratio of two infinities for 1.
 RARE real extreme_ratio(real smaller, real larger) {
   if (is_nan(smaller) || is_nan(larger)) return NAN;
   if (is_infinite(larger)) return is_infinite(smaller) ? 1 : 0;
-  int e = take_exponent(&smaller);
-  int difference = e - take_exponent(&larger);
-  if (e < -2 * EXPONENT_BIAS || difference < -3 * EXPONENT_BIAS / 2) return 0;
-  return scale(moderate_ratio(smaller, larger), difference);
+  if (is_zero(smaller)) return 0;
+  unpacked a = unpack(smaller), b = unpack(larger);
+  return times_power_of_two(moderate_ratio(significand_of(a), significand_of(b)), a.exponent - b.exponent);
 }
 
 // The angle of (x, |y|).
