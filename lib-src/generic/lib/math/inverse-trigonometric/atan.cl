@@ -2,8 +2,8 @@
 //
 // Up to 1, atan x = x (1 + z P(z)) with z = x^2. Above that, atan x = pi/2 - atan(1 / x).
 #include <math/arcs.h>
+#include <math/clamp.h>
 #include <math/estimates.h>
-#include <math/sizes.h>
 
 // 1 / a within an ulp, for a >= 1. Where that is too small to show beside pi/2, any number as small will do.
 HELPER real cotangent_of(real a) {
@@ -11,7 +11,7 @@ HELPER real cotangent_of(real a) {
   // A GPU's reciprocal of a float is that exact already, and is zero at infinity.
   return reciprocal(a);
 #else
-  a = at_most(a, 0x1p64f);
+  a = clamp_size(a, 0x1p64f);
   real inverse = reciprocal(a);
   IF_FLOAT(inverse = settled(mul_add(settled(mul_add(-a, inverse, 1)), inverse, inverse));)
   return inverse;

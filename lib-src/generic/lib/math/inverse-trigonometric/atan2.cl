@@ -5,7 +5,6 @@
 #include <math/arcs.h>
 #include <math/estimates.h>
 #include <math/exponent.h>
-#include <math/sizes.h>
 
 // Between this and its reciprocal, neither the ratio of two numbers nor its correction underflows.
 #define MODERATE_LIMIT BY_PRECISION(0x1p44f, 0x1p480)
@@ -28,7 +27,8 @@ RARE real extreme_ratio(real smaller, real larger) {
 
 // The angle of (x, |y|).
 HELPER arc arc_of_point(real y, real x) {
-  bool is_steep = exceeds(fabs(y), fabs(x));
+  // Mesa's compiler may make fmin and fmax of a comparison of reals, and so lose a NaN.
+  bool is_steep = IS_GPU ? fabs(y) > fabs(x) : size_bits(y) > size_bits(x);
   real smaller = fabs(is_steep ? x : y), larger = fabs(is_steep ? y : x);
   real t = moderate_ratio(smaller, larger);
   // A NaN that escapes this test spreads to t.

@@ -2,8 +2,8 @@
 //
 // erfc = 1 - erf falls too steeply for a short polynomial, but a root of it does not. So a polynomial gives that root,
 // and squaring it a few times is cheaper than an exponential.
+#include <math/clamp.h>
 #include <math/constants/erf.h>
-#include <math/sizes.h>
 
 #ifdef IN_DOUBLE
 // With E(n) = n (1 - erfc(a)^(1/n)), erf a is E(1), and E(n) = E(2n) - E(2n)^2 / (4n). In this form nothing cancels
@@ -11,7 +11,7 @@
 HELPER real squaring_step(real e, real n) { return settled(mul_add(e * (-0.25f / n), e, e)); }
 
 HELPER real erf_of_size(real a) {
-  a = at_most(a, ERF_LIMIT);
+  a = clamp_size(a, ERF_LIMIT);
   return squaring_step(squaring_step(squaring_step(settled(a * erf_root_polynomial(a)), 4), 2), 1);
 }
 #else
@@ -19,7 +19,7 @@ HELPER real erf_of_size(real a) {
 // erf a = 1 - Q(a - 1)^4, where the power is small enough to hide the error that squaring magnifies.
 HELPER real erf_of_size(real a) {
   real inner = mul_add(a, settled(erf_polynomial(a * a)), a);
-  real root = erfc_root_polynomial(settled(at_most(a, ERF_LIMIT) - 1));
+  real root = erfc_root_polynomial(settled(clamp_size(a, ERF_LIMIT) - 1));
   real square = root * root;
   real outer = mul_add(-square, square, 1);
   return is_smaller(a, 1) ? inner : outer;

@@ -2,16 +2,16 @@
 //
 // For a = |x|, erfc a falls like e^(-a^2) / a. With t = 1 / (a + ERFC_POLE), it is 2t e^(-a^2 + P), where P lies
 // between about -1 and 1/2, and is close to one polynomial in t for every a. For a negative x, erfc x = 2 - erfc a.
+#include <math/clamp.h>
 #include <math/constants/erfc.h>
 #include <math/estimates.h>
 #include <math/exp_of_terms.h>
-#include <math/sizes.h>
 
 // The result is first made larger by this power of two, so that one last product rounds it if it is subnormal.
 #define HEADROOM 64
 
 BUILTIN real erfc(real x) {
-  real a = at_most(fabs(x), ERFC_LIMIT);
+  real a = clamp_size(fabs(x), ERFC_LIMIT);
   real t = reciprocal(a + ERFC_POLE);
   // An exact t would make this equal to a t, so their difference is t's relative error. The condition polynomial is
   // the factor by which that error reaches the result. The error of rounding `share` itself nearly cancels.

@@ -7,9 +7,7 @@
 // An absolute error in the exponent becomes a relative error of the result, so the first term is a pair.
 #include <math/constants/tgamma.h>
 #include <math/exp_of_terms.h>
-#include <math/exponent.h>
 #include <math/log.h>
-#include <math/sizes.h>
 
 IMPORT real sinpi(real);
 
@@ -50,19 +48,20 @@ RARE real tgamma_of_other(real x, real large, real moderate, real small) {
   real divisor = x;
   if (has_sign(x)) {
     if (floor(x) == x) return NAN;
-    // Of the factor pi, only pi/2 goes into the exponent, since its logarithm is so near to P that they subtract exactly.
+    // The exponent takes pi/2 and not pi, because its logarithm is so near to P that they subtract exactly.
     exponent = (exp_terms){-large, settled(LN_HALF_PI_HI - moderate), LN_HALF_PI_LO - small};
     divisor = settled(0.5f * sinpi(x));
   }
   if (!is_smaller(x, GAMMA_LIMIT)) return has_sign(x) ? from_bits(bits_of(divisor) & SIGN_BIT) : INFINITY;
   scaled result = exp_over(exponent, divisor);
-  return times_power_of_two(result.value, result.k);
+  // The value may be far from 1, but it is normal after half of the scaling, so it is still rounded only once.
+  return scale(result.value, result.k);
 }
 
 BUILTIN real tgamma(real x) {
   exp_terms exponent = log_factorial(fabs(x));
-  if (!is_between(x, TINY_LIMIT, FINITE_LIMIT))
-    return tgamma_of_other(x, exponent.large, exponent.moderate, exponent.small);
+  bool is_common = top_word(x) - top_word(TINY_LIMIT) < top_word(FINITE_LIMIT) - top_word(TINY_LIMIT);
+  if (!is_common) return tgamma_of_other(x, exponent.large, exponent.moderate, exponent.small);
   scaled result = exp_over(exponent, x);
   return shift_exponent(result.value, result.k);
 }
