@@ -25,7 +25,8 @@
 // real name(real, int *)
 #define STORING_INT(name)                                                                                              \
   LIFT_1_STORING(real, name, int)                                                                                      \
-  IF_FLOAT(BUILTIN half name(half x, __private int *out) { return name((float)x, out); } LIFT_1_STORING(half, name, int))
+  IF_FLOAT(BUILTIN half name(half x, __private int *out) { return name((float)x, out); }                               \
+           LIFT_1_STORING(half, name, int))
 
 // real name(real, real *)
 #define STORING_REAL(name)                                                                                             \
@@ -42,6 +43,10 @@
 #define UNARY_WIDTHS(name) LIFT_1(real, name, real) IF_FLOAT(LIFT_1(half, name, half))
 #define BINARY_WIDTHS(name) LIFT_2(real, name, real, real) IF_FLOAT(LIFT_2(half, name, half, half))
 #define TERNARY_WIDTHS(name) LIFT_3(real, name, real, real, real) IF_FLOAT(LIFT_3(half, name, half, half, half))
+
+// These are for a builtin that exists only for float.
+#define FLOAT_UNARY(name) IF_FLOAT(LIFT_1(float, name, float))
+#define FLOAT_BINARY(name) IF_FLOAT(LIFT_2(float, name, float, float))
 
 // R name(R, B), in which one scalar B serves every lane. The forms with a vector of B must come first.
 #define WITH_SCALAR(R, name, B) EACH_SPLIT(SPREAD_SCALAR, R, name, B)

@@ -1,8 +1,8 @@
 // The cube root, with no division.
 //
 // A number's bits are nearly a linear function of its logarithm, so a third of them gives a rough y for |x|^(-1/3).
-// With w = |x| y^3, |x|^(-2/3) is y^2 w^(-2/3), and a polynomial in w gives an estimate s of that. Then t = x s is close
-// to the root. With t^3 = x (1 + e), the root is t (1 - e / 3 + 2 e^2 / 9 - ...), in which t e is (t^3 - x) s.
+// With w = |x| y^3, |x|^(-2/3) is y^2 w^(-2/3), and a polynomial in w gives an estimate s of that. Then t = x s is
+// close to the root. With t^3 = x (1 + e), the root is t (1 - e / 3 + 2 e^2 / 9 - ...), and t e is (t^3 - x) s.
 #include <math/constants/cbrt.h>
 #include <math/pair.h>
 

@@ -1,0 +1,16 @@
+#include <math/vectors.h>
+
+FLOAT_UNARY(native_cos)
+FLOAT_BINARY(native_divide)
+FLOAT_UNARY(native_exp)
+FLOAT_UNARY(native_exp2)
+FLOAT_UNARY(native_exp10)
+FLOAT_UNARY(native_log)
+FLOAT_UNARY(native_log2)
+FLOAT_UNARY(native_log10)
+FLOAT_BINARY(native_powr)
+FLOAT_UNARY(native_recip)
+FLOAT_UNARY(native_rsqrt)
+FLOAT_UNARY(native_sin)
+FLOAT_UNARY(native_sqrt)
+FLOAT_UNARY(native_tan)

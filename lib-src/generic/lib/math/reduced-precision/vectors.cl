@@ -1,0 +1,16 @@
+#include <math/vectors.h>
+
+FLOAT_UNARY(half_cos)
+FLOAT_BINARY(half_divide)
+FLOAT_UNARY(half_exp)
+FLOAT_UNARY(half_exp2)
+FLOAT_UNARY(half_exp10)
+FLOAT_UNARY(half_log)
+FLOAT_UNARY(half_log2)
+FLOAT_UNARY(half_log10)
+FLOAT_BINARY(half_powr)
+FLOAT_UNARY(half_recip)
+FLOAT_UNARY(half_rsqrt)
+FLOAT_UNARY(half_sin)
+FLOAT_UNARY(half_sqrt)
+FLOAT_UNARY(half_tan)
