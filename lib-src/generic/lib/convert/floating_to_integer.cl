@@ -1,12 +1,5 @@
 #include <convert/conversions.h>
-
-#if IS_GPU
-// A GPU's conversion to 32 bits saturates by itself, and these intrinsics let LLVM count on that.
-IMPORT int saturated_to_int(float) __asm__("llvm.fptosi.sat.i32.f32");
-IMPORT int saturated_to_int(double) __asm__("llvm.fptosi.sat.i32.f64");
-IMPORT uint saturated_to_uint(float) __asm__("llvm.fptoui.sat.i32.f32");
-IMPORT uint saturated_to_uint(double) __asm__("llvm.fptoui.sat.i32.f64");
-#endif
+#include <convert/saturated.h>
 
 #define BODY <convert/floating_to_integer.inc>
 

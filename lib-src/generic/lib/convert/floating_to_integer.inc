@@ -17,7 +17,6 @@ CONVERSION(_sat) {
   return BY_PARTS(_sat);
 #elif BITS(ELEMENT) == 16
   // A half cannot hold the limits of most integers.
-  IMPORT RESULT NAME(_sat)(float);
   return NAME(_sat)((float)x);
 #elif IS_GPU && BITS(RESULT) == 32
   return JOIN(saturated_to_, RESULT)(x);

@@ -2,10 +2,8 @@
 
 BUILTIN ugentype abs(gentype x) { return x < (gentype)0 ? -AS(ugentype, x) : AS(ugentype, x); }
 
-BUILTIN ugentype abs_diff(gentype x, gentype y) {
-  ugentype difference = AS(ugentype, x) - AS(ugentype, y);
-  return x < y ? -difference : difference;
-}
+IMPORT gentype min(gentype, gentype), max(gentype, gentype);
+BUILTIN ugentype abs_diff(gentype x, gentype y) { return AS(ugentype, max(x, y)) - AS(ugentype, min(x, y)); }
 
 // x + y is both 2 (x & y) + (x ^ y) and 2 (x | y) - (x ^ y).
 BUILTIN gentype hadd(gentype x, gentype y) { return (x & y) + ((x ^ y) >> 1); }

@@ -10,7 +10,8 @@ HELD_ONCE float widened(ushort bits) {
   uint not_finite = magnitude << 13 | 0x7f800000;
   // A subnormal half counts units of 2^-24. The product is exact, and a normal float.
   uint subnormal = AS(uint, magnitude * 0x1p-24f);
-  return AS(float, (magnitude < 0x0400 ? subnormal : magnitude < 0x7c00 ? normal : not_finite) | (bits & 0x8000u) << 16);
+  uint wide = magnitude < 0x0400 ? subnormal : magnitude < 0x7c00 ? normal : not_finite;
+  return AS(float, wide | (bits & 0x8000u) << 16);
 }
 #endif
 
