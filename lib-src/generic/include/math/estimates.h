@@ -10,7 +10,8 @@
 //   reciprocal_root          2 ulp      1.5 ulp
 //
 // A layer that sets HAS_EXP2_ESTIMATE also has exp2_estimate, for floats. That is within 2 ulp of 2^x, and exact for a
-// whole x. It takes any operand, and gives zero in place of a subnormal result.
+// whole x. It takes any operand, and gives zero in place of a subnormal result. That layer's rough_reciprocal gives
+// zero likewise, and for an infinity.
 #ifndef MATH_ESTIMATES_H
 #define MATH_ESTIMATES_H
 

@@ -38,6 +38,7 @@ HELPER int normalise_for_log(__private real *x) {
 
 // The logarithm, to any base, of a zero, a negative number, an infinity or a NaN.
 HELPER real log_of_special(real x) {
+  // The sum of infinities is NaN for a negative x, in one instruction.
   real of_nonzero = MAY_REASSOCIATE ? (has_sign(x) ? NAN : x) : mul_add(x, INFINITY, INFINITY);
   return is_zero(x) ? -INFINITY : of_nonzero;
 }

@@ -4,17 +4,17 @@
 #include <math/real.h>
 
 #ifdef IN_DOUBLE
-#define RADIANS_PER_HALF_TURN (0x1.921fb54442d18p1)
+#define RADIANS_PER_HALF_TURN_HI (0x1.921fb54442d18p1)
+#define RADIANS_PER_HALF_TURN_LO (0x1.1a62633145c07p-53)
 
-// The approximation's error is below 2^-57.9.
+// The approximation's error is below 2^-57.8.
 HELPER real sinpi_polynomial(real x) {
-  real p = 0x1.e3edep-12;
-  p = mul_add(p, x, -0x1.e3006p-8);
-  p = mul_add(p, x, 0x1.50782fc4fa555p-4);
-  p = mul_add(p, x, -0x1.32d2cce2cdfd1p-1);
-  p = mul_add(p, x, 0x1.466bc67758668p1);
-  p = mul_add(p, x, -0x1.4abbce625be4p2);
-  p = mul_add(p, x, 0x1.00549f60b10c2p-53);
+  real p = 0x1.e3fc3p-12;
+  p = mul_add(p, x, -0x1.e3009p-8);
+  p = mul_add(p, x, 0x1.50783003190ecp-4);
+  p = mul_add(p, x, -0x1.32d2cce31b5f9p-1);
+  p = mul_add(p, x, 0x1.466bc67758c43p1);
+  p = mul_add(p, x, -0x1.4abbce625be46p2);
   return p;
 }
 
@@ -46,14 +46,14 @@ HELPER real cotpi_polynomial(real x) {
   return p;
 }
 #else
-#define RADIANS_PER_HALF_TURN (0x1.921fb6p1f)
+#define RADIANS_PER_HALF_TURN_HI (0x1.921fb6p1f)
+#define RADIANS_PER_HALF_TURN_LO (-0x1.777a5cp-24f)
 
-// The approximation's error is below 2^-28.1.
+// The approximation's error is below 2^-27.8.
 HELPER real sinpi_polynomial(real x) {
-  real p = -0x1.2d9e5ap-1f;
-  p = mul_add(p, x, 0x1.465edcp1f);
-  p = mul_add(p, x, -0x1.4abbbap2f);
-  p = mul_add(p, x, -0x1.9e5ee4p-24f);
+  real p = -0x1.2dbd92p-1f;
+  p = mul_add(p, x, 0x1.465fc4p1f);
+  p = mul_add(p, x, -0x1.4abbbep2f);
   return p;
 }
 

@@ -24,7 +24,8 @@ HELPER real without_negative_zero(real x) {
 // Every zero of this function is +0.
 HELPER real sinpi_of(real r, uint quadrant) {
   real z = r * r;
-  real sine = mul_add(r, RADIANS_PER_HALF_TURN, settled(r * sinpi_polynomial(z)));
+  real tail = settled(r * mul_add(z, sinpi_polynomial(z), RADIANS_PER_HALF_TURN_LO));
+  real sine = mul_add(r, RADIANS_PER_HALF_TURN_HI, tail);
   return without_negative_zero(sine_in_quadrant(sine, mul_add(z, cospi_polynomial(z), 1), quadrant));
 }
 
@@ -48,6 +49,6 @@ BUILTIN real tanpi(real x) {
   pair g = ordered_sum(HALF_TURNS_PER_RADIAN, cotpi_polynomial(r * r));
   real tangent = tangent_in_quadrant(r, g, true, angle.quadrant);
   // At the multiples of 1/2, the specification asks for +0, +infinity, -0 and -infinity in turn.
-  real near_axis = flip_sign(angle.quadrant & 1 ? INFINITY : r * RADIANS_PER_HALF_TURN, angle.quadrant << 30);
+  real near_axis = flip_sign(angle.quadrant & 1 ? INFINITY : r * RADIANS_PER_HALF_TURN_HI, angle.quadrant << 30);
   return flip_sign(is_smaller(r, TINY_HALF_TURNS) ? near_axis : tangent, top_word(x));
 }
