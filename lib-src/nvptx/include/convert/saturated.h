@@ -5,7 +5,7 @@
 #include <builtins.h>
 
 // LLVM 21 and older take the conversion toward zero for a plain cast, which is undefined beyond the range. So these
-// round first, and NVIDIA's assembler joins the two steps.
+// drop the fraction in a step of their own.
 HELPER int saturated_to_int(float x) { return __nvvm_f2i_rn(__builtin_truncf(x)); }
 HELPER uint saturated_to_uint(float x) { return __nvvm_f2ui_rn(__builtin_truncf(x)); }
 
