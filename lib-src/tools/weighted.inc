@@ -51,7 +51,8 @@ procedure solveRounded(rows) {
 };
 
 /* Finds a polynomial P with `terms` coefficients for which weight (P - f) is small on the domain, and prints it.
-   This is Lawson's method: each pass gives more mass to the nodes where the last one's error was large. */
+   This is Lawson's method: each pass gives more mass to the nodes where the last one's error was large. The
+   printed error is the worst at the nodes. */
 procedure fitWeightedAndPrint(name, f, domain, weight, terms) {
   var count, node, scaledPowers, samples, masses, heavier, p, miss, worst, i, k, pass;
   count = 3 * terms + 20;
