@@ -1,5 +1,5 @@
 # Stands in for libclc's own project: it takes that project's cache variables, and has clcforge do the work.
-# docs/cmake-and-ci.md lists them.
+# docs/guides/cmake-and-ci.md lists them.
 cmake_minimum_required(VERSION 3.20)
 
 # The cache entries that the recipe made: all that precede the first project(), and later ones from the command line.

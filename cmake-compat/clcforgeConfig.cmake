@@ -1,4 +1,4 @@
-# find_package(clcforge), which gives clcforge_add_library(). docs/cmake-and-ci.md explains it.
+# find_package(clcforge), which gives clcforge_add_library(). docs/guides/cmake-and-ci.md explains it.
 if(CMAKE_VERSION VERSION_LESS 3.20)
   set(clcforge_FOUND FALSE)
   set(clcforge_NOT_FOUND_MESSAGE "clcforge needs CMake 3.20 or newer")

@@ -15,7 +15,8 @@ export function installed(...packages) {
 function mirror() {
   const indexes = run(["apt-get", "update", "--print-uris"], { shown: false });
   const found = /^'(\S*\/debian)\/dists\/bookworm\/InRelease'/m.exec(indexes);
-  if (!found) throw new Error("apt has no source for Debian 12; set the variables of docs/testing.md by hand");
+  if (!found)
+    throw new Error("apt has no source for Debian 12; set the variables of docs/contributing/testing.md by hand");
   return found[1];
 }
 

@@ -17,7 +17,7 @@ const kinds = {
 const [kind, ...args] = process.argv.slice(2);
 try {
   if (!Object.hasOwn(kinds, kind ?? "") || args.length === 0)
-    throw new Error(`expected one of ${Object.keys(kinds).join(", ")}, and a name; see docs/testing.md`);
+    throw new Error(`expected one of ${Object.keys(kinds).join(", ")}, and a name; see docs/contributing/testing.md`);
   for (const line of [kinds[kind](...args) ?? []].flat()) console.log(line);
 } catch (error) {
   console.error(`fetch: ${error.message}`);

@@ -1,4 +1,4 @@
-// What a library is held to, and what is reported when it falls short. docs/checks.md explains each field.
+// What a library is held to, and what is reported when it falls short. docs/reference/checks.md explains each field.
 import type { libraryChecks, symbolChecks } from "../support/finding-names.ts";
 import type { CoverageRecord } from "./coverage.ts";
 

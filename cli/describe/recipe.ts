@@ -1,5 +1,5 @@
 // How one library is made, read from runs. CMake's runs and the plan's go through this one reader, so equal recipes
-// mean equal commands, but for the differences that docs/patched-trees.md states. Its strings are templates.
+// mean equal commands, but for the differences that docs/guides/patched-trees.md states. Its strings are templates.
 import { posix } from "node:path";
 import type { Command, Flag } from "../project/schema.ts";
 import { escapeBraces, referencesIn } from "../project/template.ts";

@@ -1,4 +1,4 @@
-// The action that holds a built library against what its target promises (docs/checks.md).
+// The action that holds a built library against what its target promises (docs/reference/checks.md).
 import type { Tool } from "../engine/action.ts";
 import { digestOf } from "../support/digest.ts";
 import { InputError } from "../support/errors.ts";

@@ -1,4 +1,4 @@
-// Which of a description's mends a library's sources still need, and what those change. docs/libclc.md lists the mends.
+// Which of a description's mends a library's sources still need, and what those change. docs/guides/libclc.md lists the mends.
 import { join, posix } from "node:path";
 import { descriptionsFolder } from "../project/release.ts";
 import type { Mend } from "../project/schema.ts";

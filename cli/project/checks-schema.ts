@@ -1,4 +1,4 @@
-// The `checks` key of a target's description: what its library promises to its consumer (docs/checks.md).
+// The `checks` key of a target's description: what its library promises to its consumer (docs/reference/checks.md).
 import * as z from "zod";
 import { editable, type ListEdit } from "./list-edit.ts";
 

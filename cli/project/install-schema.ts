@@ -1,4 +1,4 @@
-// The `install` key of a description, and the files in targets/layouts. docs/packaging.md explains both.
+// The `install` key of a description, and the files in targets/layouts. docs/guides/packaging.md explains both.
 import * as z from "zod";
 
 /** Whether a path, put under a folder, stays there. */

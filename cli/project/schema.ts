@@ -1,4 +1,4 @@
-// The one schema of every description: targets/, lib-src/clcforge.json and a user's own. docs/descriptions.md explains it.
+// The one schema of every description: targets/, lib-src/clcforge.json and a user's own. docs/reference/descriptions.md explains it.
 import * as z from "zod";
 import { policyNames, spirvRoutes } from "../options/table.ts";
 import { faultInFindingName } from "../support/finding-names.ts";

@@ -1,4 +1,4 @@
-// The `values` key of a target's description: what is right for its own functions (docs/values.md).
+// The `values` key of a target's description: what is right for its own functions (docs/reference/rules.md).
 import * as z from "zod";
 
 const expression = (description: string): z.ZodString => z.string().min(1).describe(description);

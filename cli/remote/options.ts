@@ -1,4 +1,4 @@
-// What a caller can ask of a remote cache and executor (docs/remote.md).
+// What a caller can ask of a remote cache and executor (docs/guides/remote.md).
 
 export interface RemoteOptions {
   /** `grpc://`, `grpcs://`, `http://` or `https://`. By default, the executor's. */

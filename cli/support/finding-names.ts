@@ -32,7 +32,7 @@ export const libraryChecks = [
   "minLlvm",
 ] as const;
 
-/** docs/findings.md explains each. */
+/** docs/reference/findings.md explains each. */
 export const findingKinds = [
   ...libraryChecks,
   "unfollowed",

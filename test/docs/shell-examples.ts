@@ -7,7 +7,7 @@ import { repository } from "../support/cli.ts";
 
 export const docs = join(repository, "docs");
 export const pages = [
-  ...readdirSync(docs).filter((name) => name.endsWith(".md")),
+  ...readdirSync(docs, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".md")),
   "../README.md",
   "../CHANGELOG.md",
   "../CONTRIBUTING.md",
@@ -17,7 +17,13 @@ export const blocksOf = (page: string, language: string) =>
   Array.from(textOf(page).matchAll(new RegExp(`^\`\`\`(?:${language})\\n(.*?)^\`\`\``, "gms")), ([, code]) => code);
 
 /** Their examples work on a small stand-in for libclc. Those of the other pages need real trees. */
-export const pagesForAnyTree = ["tutorial.md", "commands.md", "packaging.md", "cmake-and-ci.md", "cache.md"];
+export const pagesForAnyTree = [
+  "guides/tutorial.md",
+  "reference/usage.md",
+  "guides/packaging.md",
+  "guides/cmake-and-ci.md",
+  "reference/cache.md",
+];
 
 /** A `console` block has commands after `$ `, each followed by some of the lines that it prints. */
 export function examplesOf(page: string) {

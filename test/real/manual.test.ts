@@ -25,10 +25,10 @@ test.each(runnable)("%s", async (page) => {
     "bin/llvm-spirv-19": llvmSpirv(19),
     "bin/llvm-spirv-22": llvmSpirv(22),
     examples: join(repository, "examples"),
-    libclc: page === "patched-trees.md" ? patched() : tree("libclc-19"),
+    libclc: page === "guides/patched-trees.md" ? patched() : tree("libclc-19"),
   };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(cwd, name));
-  const worker = page === "remote.md" ? await RemoteWorker.start() : undefined;
+  const worker = page === "guides/remote.md" ? await RemoteWorker.start() : undefined;
   try {
     await runExamples(page, {
       cwd,
@@ -37,7 +37,7 @@ test.each(runnable)("%s", async (page) => {
         "/usr/lib/clc": join(debianPackage("libclc-19"), "usr/lib/clc"),
         "path/to/libclc": "libclc",
         "--llvm 17": `--llvm ${llvm(17)}`,
-        ...(page === "descriptions.md" && { "path/to/rocm-device-libs": tree("rocm") }),
+        ...(page === "reference/descriptions.md" && { "path/to/rocm-device-libs": tree("rocm") }),
         ...(worker && { "grpcs://cache.example.com/main": worker.grpc, "grpcs://build.example.com/main": worker.grpc }),
       },
     });

@@ -70,7 +70,7 @@ describe("the tarball that the workflow packs", () => {
     const cwd = scratch({ "package.json": '{ "type": "module" }' });
     await run(cwd, ["npm", "install", "--offline", tarball]);
     await expectToBuild([join(cwd, "node_modules/.bin/clcforge")]);
-    const examples = readFileSync(join(repository, "docs/api.md"), "utf8").matchAll(/^```ts\n(.*?)^```/gms);
+    const examples = readFileSync(join(repository, "docs/reference/api.md"), "utf8").matchAll(/^```ts\n(.*?)^```/gms);
     const files = Object.fromEntries([...examples].map(([, code], index) => [`example${index}.ts`, code]));
     files["wrong.ts"] = 'import { build } from "clcforge";\n// @ts-expect-error\nbuild({ inlining: "sometimes" });\n';
     writeFiles(cwd, files);
@@ -82,7 +82,7 @@ describe("the tarball that the workflow packs", () => {
 test("builds from vendored packages with no registry, as the manual says", async () => {
   const clone = scratch();
   await checkOut(clone);
-  const manual = readFileSync(join(repository, "docs/packaging.md"), "utf8");
+  const manual = readFileSync(join(repository, "docs/guides/packaging.md"), "utf8");
   const [fetching, ...building] = /^```bash\n(.*?)\n^```/ms.exec(manual)![1].split("\n");
   await run(clone, ["sh", "-c", fetching]);
   rmSync(join(clone, "node_modules"), { recursive: true });

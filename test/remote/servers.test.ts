@@ -1,4 +1,4 @@
-// Stand-ins that behave as the source of each named server does (docs/remote.md).
+// Stand-ins that behave as the source of each named server does (docs/guides/remote.md).
 import { status } from "@grpc/grpc-js";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-// What it means for a library to equal upstream's (docs/libclc.md). It uses LLVM's tools, not the readers under test.
+// What it means for a library to equal upstream's (docs/guides/libclc.md). It uses LLVM's tools, not the readers under test.
 import { execa } from "execa";
 import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";

@@ -1,8 +1,8 @@
-// Outside trees, toolchains and packages for test/real, named by environment variables (docs/testing.md).
+// Outside trees, toolchains and packages for test/real, named by environment variables (docs/contributing/testing.md).
 
 export function required(name: string) {
   const value = process.env[name];
-  if (!value) throw new Error(`${name} is not set; docs/testing.md says what it names`);
+  if (!value) throw new Error(`${name} is not set; docs/contributing/testing.md says what it names`);
   return value;
 }
 

@@ -84,7 +84,7 @@ export class RemoteWorker {
   async resume(): Promise<void> {
     const { variable } = servers[this.#name];
     const program = process.env[variable];
-    if (!program) throw new Error(`${variable} is not set; docs/testing.md says what it names`);
+    if (!program) throw new Error(`${variable} is not set; docs/contributing/testing.md says what it names`);
     const logPath = join(this.#folder, "log");
     const log = openSync(logPath, "a");
     const child = spawn(program, [`${this.#port}`, this.#folder], { stdio: ["ignore", log, log], detached: true });
