@@ -160,7 +160,7 @@ static void TYPED(screen_floats)(const Check *check, unsigned count, const real 
 
 // The values of one result's expressions for a batch.
 static struct {
-  real reference[BATCH_LANES], tolerance[BATCH_LANES], defined[BATCH_LANES];
+  real reference[BATCH_LANES], tolerance[BATCH_LANES], defined[BATCH_LANES], bounded[BATCH_LANES];
 } TYPED(expected);
 
 static void TYPED(expect)(const Job *job, const Check *check, const Batch *batch) {
@@ -174,6 +174,7 @@ static void TYPED(expect)(const Job *job, const Check *check, const Batch *batch
   TYPED(evaluate)(&columns, check->reference, count, TYPED(expected).reference);
   if (check->tolerance != NO_NODE) TYPED(evaluate)(&columns, check->tolerance, count, TYPED(expected).tolerance);
   if (check->defined != NO_NODE) TYPED(evaluate)(&columns, check->defined, count, TYPED(expected).defined);
+  if (check->bounded != NO_NODE) TYPED(evaluate)(&columns, check->bounded, count, TYPED(expected).bounded);
 }
 
 static void TYPED(screen)(const Job *job, const Check *check, unsigned calls, const unsigned char *slots,
@@ -202,6 +203,8 @@ static void TYPED(screen)(const Job *job, const Check *check, unsigned calls, co
   }
   for (unsigned i = 0; check->is_quiet && i < count; i++)
     if (is_signalling(check->operand.type, read_lane(&check->operand, slots, i / lanes, i % lanes))) errors[i] = SCREEN_SUSPECT;
+  for (unsigned i = 0; check->bounded != NO_NODE && i < count; i++)
+    if (TYPED(expected).bounded[i] == 0 && errors[i] != SCREEN_SUSPECT) errors[i] = 0;
   if (check->defined == NO_NODE) return;
   for (unsigned i = 0; i < count; i++)
     if (TYPED(expected).defined[i] == 0) errors[i] = SCREEN_UNDEFINED;

@@ -44,7 +44,7 @@ static Verdict compare_integer(const Trial *trial, long double reference) {
   return (Verdict){.kind = is_right ? KIND_right : KIND_accuracy, .error = error, .reference = wanted};
 }
 
-static bool is_within_bound(const Trial *trial, const Verdict *verdict, const Point *point) {
+static bool is_within_bound(const Trial *trial, Verdict *verdict, const Point *point) {
   const Check *check = trial->check;
   long double got = trial->got, reference = verdict->reference;
   if (check->bound < 0) return true;
@@ -62,8 +62,9 @@ static bool is_within_bound(const Trial *trial, const Verdict *verdict, const Po
   bool may_be_prescribed = is_held && check->prescribed != NO_NODE && !point->is_flushed;
   if (may_be_prescribed && (reference == 0 || value_of(trial, check->prescribed, point) != 0)) return is_same;
   if (reference == 0 && got == 0) return is_same;
-  if (verdict->error <= (trial->evaluator.is_rough ? rough_limit(check) : check->bound)) return true;
-  return check->bounded != NO_NODE && value_of(trial, check->bounded, point) == 0;
+  // An error that has no bound is not the builtin's worst.
+  if (check->bounded != NO_NODE && value_of(trial, check->bounded, point) == 0) verdict->error = 0;
+  return verdict->error <= (trial->evaluator.is_rough ? rough_limit(check) : check->bound);
 }
 
 static Verdict compare_float(const Trial *trial, long double reference, const Point *point) {

@@ -40,6 +40,11 @@ function copySignatures(family: string): Signature[] {
 export function functionsTakenByMesa(rules?: Rules): Functions {
   const symbols = familiesTakenByMesa
     .filter((family) => !asyncCopies.includes(family))
-    .flatMap((family) => overloadsOf(family).map((parameters) => mangle(family, parameters)));
+    .flatMap((family) =>
+      overloadsOf(family)
+        // Mesa has its own fma of doubles, and never looks for the library's.
+        .filter(([first]) => family !== "fma" || !first!.startsWith("double"))
+        .map((parameters) => mangle(family, parameters)),
+    );
   return new Functions(symbols, { functions: rules }, 64, asyncCopies.flatMap(copySignatures));
 }
