@@ -62,10 +62,11 @@ export class LibraryPlanner {
   latePlan(): LatePlan | undefined {
     const context = this.#context;
     const { only, incremental } = context.options;
-    const { steps = [] } = context.library.settings;
+    const { steps = [], sources } = context.library.settings;
     const own = pathsOf(this.#own);
     const upToOpt = steps.slice(0, steps.indexOf("opt") + 1);
-    if (only ? own.length === 0 : !incremental || upToOpt.length === 0 || own.length < 2) return undefined;
+    // A library of control constants alone has no builtins to choose from, and its kernels need all of it.
+    if (only ? !sources || own.length === 0 : !incremental || upToOpt.length === 0 || own.length < 2) return undefined;
     const plan: LatePlan["plan"] = async (read) => {
       const parts = { own: await read(own), layers: new Map<string, ObjectSet>(), supplies: [] as ObjectSet[] };
       for (const objects of this.#supplies.values()) parts.supplies.push(await read(pathsOf(objects)));
