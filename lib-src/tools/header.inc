@@ -51,20 +51,28 @@ procedure printPolynomial(name, p, worst) {
   write(";\n  return p;\n}\n");
 };
 
+/* NVIDIA's instructions hold the top word of a double, and any longer constant takes two more instructions to load. The
+   highest terms of a series need no more bits than that word has, since the others make up for their rounding. */
+topWordBits = 21;
+
 /* Finds the polynomial P with `terms` coefficients for which known + x^lowest P(x^step) has the least relative error
-   against f on the domain, and prints it. */
-procedure fitAndPrint(name, f, domain, known, lowest, step, terms) {
+   against f on the domain, and prints it. The last `shortTerms` coefficients of a double have a low word of zero. */
+procedure fitShortAndPrint(name, f, domain, known, lowest, step, terms, shortTerms) {
   var exponents, formats, i, fitted, p;
   exponents = [||];
   formats = [||];
   for i from 0 to terms - 1 do {
     exponents = exponents :. (lowest + step * i);
-    formats = formats :. format;
+    if isDouble && i >= terms - shortTerms then formats = formats :. topWordBits else formats = formats :. bits;
   };
   fitted = fpminimax(f, exponents, formats, domain, relative, floating, known);
   p = 0;
-  for i from 0 to terms - 1 do p = p + coeff(fitted, lowest + step * i) * _x_^i;
+  for i from 0 to terms - 1 do p = p + coeff(fitted - known, lowest + step * i) * _x_^i;
   printPolynomial(name, p, dirtyinfnorm(fitted / f - 1, domain));
+};
+
+procedure fitAndPrint(name, f, domain, known, lowest, step, terms) {
+  fitShortAndPrint(name, f, domain, known, lowest, step, terms, 0);
 };
 
 procedure printHeader(name, printConstants) {

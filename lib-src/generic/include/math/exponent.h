@@ -9,7 +9,7 @@
 
 // The bits of |x|, which are in the same order as the sizes. A device that flushes can tell subnormals apart by them.
 HELPER real_bits size_bits(real x) { return bits_of(x) & ~SIGN_BIT; }
-HELPER bool is_zero(real x) { return size_bits(x) == 0; }
+HELPER bool has_zero_bits(real x) { return size_bits(x) == 0; }
 
 // The word must not be zero.
 HELPER int leading_zeros(real_bits word) {

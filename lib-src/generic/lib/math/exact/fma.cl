@@ -69,9 +69,9 @@ HELPER real fused(real a, real b, real c) {
   unpacked x = unpack(a), y = unpack(b), z = unpack(c);
   real_bits first = x.significand << (EXPONENT_WIDTH - 1), second = y.significand << (EXPONENT_WIDTH - 1);
   wide product = {mul_hi(first, second), first * second};
-  wide addend = {is_zero(c) ? 0 : z.significand << (EXPONENT_WIDTH - 2), 0};
+  wide addend = {has_zero_bits(c) ? 0 : z.significand << (EXPONENT_WIDTH - 2), 0};
   int product_exponent = x.exponent + y.exponent + 2;
-  int gap = is_zero(c) ? 0 : z.exponent + 1 - product_exponent;
+  int gap = has_zero_bits(c) ? 0 : z.exponent + 1 - product_exponent;
 
   bool is_addend_larger = gap > 0;
   wide larger = is_addend_larger ? addend : product;
@@ -89,13 +89,13 @@ HELPER real fused(real a, real b, real c) {
 HELPER real fma_of_special(real a, real b, real c) {
   real_bits product_sign = (bits_of(a) ^ bits_of(b)) & SIGN_BIT;
   if (is_nan(a) || is_nan(b) || is_nan(c)) return NAN;
-  if (is_finite(a) && is_finite(b)) return is_zero(c) ? from_bits(product_sign & bits_of(c)) : c;
+  if (is_finite(a) && is_finite(b)) return has_zero_bits(c) ? from_bits(product_sign & bits_of(c)) : c;
   real_bits infinity = product_sign | INFINITY_BITS;
-  return is_zero(a) || is_zero(b) || bits_of(c) == (infinity ^ SIGN_BIT) ? NAN : from_bits(infinity);
+  return has_zero_bits(a) || has_zero_bits(b) || bits_of(c) == (infinity ^ SIGN_BIT) ? NAN : from_bits(infinity);
 }
 
 BUILTIN real fma(real a, real b, real c) {
-  bool is_ordinary = is_finite(a) && is_finite(b) && is_finite(c) && !is_zero(a) && !is_zero(b);
+  bool is_ordinary = is_finite(a) && is_finite(b) && is_finite(c) && !has_zero_bits(a) && !has_zero_bits(b);
   return is_ordinary ? fused(a, b, c) : fma_of_special(a, b, c);
 }
 
@@ -104,7 +104,7 @@ BUILTIN real fma(real a, real b, real c) {
 // tie between two, and so rounds to a half just as the exact sum does.
 BUILTIN half fma(half a, half b, half c) {
   pair sum = exact_sum(settled((float)a * (float)b), c);
-  if (is_zero(sum.lo) || !is_finite(sum.hi)) return sum.hi;
+  if (has_zero_bits(sum.lo) || !is_finite(sum.hi)) return sum.hi;
   uint toward_zero = bits_of(sum.hi) - (has_sign(sum.lo) != has_sign(sum.hi));
   return from_bits(toward_zero | 1);
 }

@@ -47,11 +47,11 @@ HELPER division divide_short(real a, real b, enum quotient_rounding rounding) {
 // Long division of the significands, for any x and y. The last step gives all the bits of the quotient that count.
 // The result has the remainder as its high part and the quotient as its low one.
 RARE pair divide_long(real x, real y, enum quotient_rounding rounding) {
-  if (!is_finite(x) || is_nan(y) || is_zero(y)) return pair_of(NAN, 0);
+  if (!is_finite(x) || is_nan(y) || has_zero_bits(y)) return pair_of(NAN, 0);
   unpacked dividend = unpack(x), divisor = unpack(y);
   // The quotient is below 2^places. Below 1/2, it rounds to zero either way.
   int places = dividend.exponent - divisor.exponent + 1;
-  if (places < 0 || is_zero(x) || is_infinite(y)) return pair_of(from_bits(size_bits(x)), 0);
+  if (places < 0 || has_zero_bits(x) || is_infinite(y)) return pair_of(from_bits(size_bits(x)), 0);
 
   real b = significand_of(divisor);
   real a = shift_exponent(significand_of(dividend), places % QUOTIENT_WIDTH - 1);

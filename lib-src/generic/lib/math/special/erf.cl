@@ -18,7 +18,9 @@ HELPER real erf_of_size(real a) {
 // A float's bound leaves no room for the roundings of the double's method. Below 1, erf a = a + a P(a^2). From 1 on,
 // erf a = 1 - Q(a - 1)^4, where the power is small enough to hide the error that squaring magnifies.
 HELPER real erf_of_size(real a) {
-  real inner = mul_add(a, settled(erf_polynomial(a * a)), a);
+  real p = settled(erf_polynomial(a * a));
+  // Beside the subnormals, a device may flush the product a P if it does not fuse it.
+  real inner = !HAS_FMA && is_smaller(a, 0x1p-100f) ? a * settled(1 + p) : mul_add(a, p, a);
   real root = erfc_root_polynomial(settled(clamp_size(a, ERF_LIMIT) - 1));
   real square = root * root;
   real outer = mul_add(-square, square, 1);

@@ -63,5 +63,7 @@ BUILTIN real tgamma(real x) {
   bool is_common = top_word(x) - top_word(TINY_LIMIT) < top_word(FINITE_LIMIT) - top_word(TINY_LIMIT);
   if (!is_common) return tgamma_of_other(x, exponent.large, exponent.moderate, exponent.small);
   scaled result = exp_over(exponent, x);
-  return shift_exponent(result.value, result.k);
+  real gamma = shift_exponent(result.value, result.k);
+  // Rounding makes the small factorials exact, as their callers expect.
+  return rint(x) == x ? rint(gamma) : gamma;
 }
