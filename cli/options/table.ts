@@ -27,7 +27,7 @@ const cache = under("Options:", {
   cacheDir: {
     kind: "text",
     flag: "--cache-dir <dir>",
-    help: "the cache (or CLCFORGE_CACHE_DIR; default: ~/.cache/clcforge)",
+    help: "the cache's folder (or CLCFORGE_CACHE_DIR; default: ~/.cache/clcforge)",
   },
 });
 
@@ -41,46 +41,55 @@ const common = { ...cache, ...json, ...callbacks };
 const project = under("The project:", {
   source: { kind: "text", decides: "build" },
   bundled: { kind: "switch", flag: "--bundled", help: "take the bundled library as the source", decides: "build" },
-  config: { kind: "text", flag: "--config <file>", help: "describe the tree with this file", decides: "build" },
+  config: {
+    kind: "text",
+    flag: "--config <file>",
+    help: "take the tree's description from this file, not from its clcforge.json",
+    decides: "build",
+  },
   release: {
     kind: "textOrNumber",
     flag: "--release <name>",
-    help: "the libclc release that the tree is",
+    help: "treat the tree as this release of libclc, such as 19",
     decides: "build",
   },
   cmakeVariables: {
     kind: "cmakeVariables",
     flag: "-D, --define <name=value>",
-    help: "a variable for the tree's CMake; implies --from-cmake",
+    help: "set a variable of the tree's CMake; implies --from-cmake",
     decides: "build",
   },
   fromCmake: {
     kind: "switch",
     flag: "--from-cmake",
-    help: "follow the tree's own CMake, even if it is a known release's",
+    help: "ask the tree's own CMake what to build, even if the tree is a known release",
     decides: "build",
   },
   strict: { kind: "switch", flag: "--strict", help: "make every warning an error" },
-  accept: { kind: "findings", flag: "--accept <finding>", help: "go on despite this finding, as an error names it" },
+  accept: {
+    kind: "findings",
+    flag: "--accept <finding>",
+    help: "go on despite this finding, such as unresolved:foo; may be repeated",
+  },
 });
 
 const result = under("The result:", {
   targets: {
     kind: "texts",
     flag: "-t, --target <name>",
-    help: "a target, a list with , or ;, or all (the default)",
+    help: "a target, or several separated by , or ; (default: all); may be repeated",
     decides: "build",
   },
   inlining: {
     kind: "policy",
     flag: "--inlining <policy>",
-    help: "always, never, default, clspv, or __attribute__((...))",
+    help: "the builtins' inlining: always, never, default, clspv, or __attribute__((...))",
     decides: "build",
   },
   spirvRoute: {
     kind: spirvRoutes,
     flag: "--spirv-route <route>",
-    help: "llvm-spirv, or LLVM's own back end",
+    help: "write SPIR-V with the translator llvm-spirv, or with LLVM's own back end",
     decides: "build",
   },
   asPublished: {
@@ -101,23 +110,38 @@ const result = under("The result:", {
     help: "set a variable of the description",
     decides: "build",
   },
-  clangArgs: { kind: "texts", flag: "--clang-arg <arg>", help: "one more argument for each compile", decides: "build" },
-  optArgs: { kind: "texts", flag: "--opt-arg <arg>", help: "one more argument for opt", decides: "build" },
+  clangArgs: {
+    kind: "texts",
+    flag: "--clang-arg <arg>",
+    help: "add an argument to each compile; may be repeated",
+    decides: "build",
+  },
+  optArgs: {
+    kind: "texts",
+    flag: "--opt-arg <arg>",
+    help: "add an argument to LLVM's optimiser, opt; may be repeated",
+    decides: "build",
+  },
 });
 
 const tools = under("The tools:", {
   llvm: {
     kind: "textOrNumber",
     flag: "--llvm <version|prefix>",
-    help: "a major version, or a folder with the tools in it or in its bin/",
+    help: "the LLVM to use: a major version, or a folder with the tools in it or in its bin/",
     decides: "tools",
   },
-  clang: { kind: "text", flag: "--clang <path>", help: "the compiler", decides: "tools" },
-  llvmSpirv: { kind: "text", flag: "--llvm-spirv <path>", help: "the SPIR-V translator", decides: "tools" },
+  clang: { kind: "text", flag: "--clang <path>", help: "the clang to compile with", decides: "tools" },
+  llvmSpirv: {
+    kind: "text",
+    flag: "--llvm-spirv <path>",
+    help: "the SPIR-V translator; it may be newer than clang, but not older",
+    decides: "tools",
+  },
   tools: {
     kind: "tools",
     flag: "--tool <name=path>",
-    help: "one of LLVM's other tools, such as opt, from another place",
+    help: "take another of LLVM's tools, such as opt, from this path",
     decides: "tools",
   },
 });
@@ -133,37 +157,41 @@ const running = under("Running:", {
     decides: "build",
   },
   jobs: { kind: "count", flag: "-j, --jobs <n>", help: "how many tools run at once (default: the usable cores)" },
-  keepGoing: { kind: "switch", flag: "-k, --keep-going", help: "after a failure, build what does not depend on it" },
+  keepGoing: {
+    kind: "switch",
+    flag: "-k, --keep-going",
+    help: "after a failure, still build whatever does not depend on the failed step",
+  },
   verbose: { kind: "switch", flag: "-v, --verbose", help: "show each command", isCommandLineOnly: true },
-  explain: { kind: "switch", flag: "--explain", help: "say why each action ran" },
+  explain: { kind: "switch", flag: "--explain", help: "say why each tool ran: which file or flag changed" },
   trace: {
     kind: "text",
     flag: "--trace <file>",
-    help: "write a timeline for Perfetto, and say where the time went",
+    help: "write a timeline for Perfetto or chrome://tracing, and say where the time went",
     isCommandLineOnly: true,
   },
   incremental: {
     kind: "switch",
     flag: "--incremental",
-    help: "optimise in cached pieces; bodies may differ from upstream's",
+    help: "optimise in cached pieces, for quick rebuilds; the code may differ from upstream's",
     decides: "build",
   },
   crossCheck: {
     kind: "switch",
     flag: "--cross-check",
-    help: "build again with the plain commands and no cache, and compare",
+    help: "build again with no cache and no shortcuts, and fail if a result differs",
     decides: "build",
   },
-  verify: { kind: "switch", flag: "--no-verify", help: "leave out the checks" },
+  verify: { kind: "switch", flag: "--no-verify", help: "do not check the libraries' symbols and attributes" },
   memoryLimit: {
     kind: "bytes",
     flag: "--memory-limit <size>",
-    help: "each tool's address space, or 0 for no limit (default: 8G)",
+    help: "the most address space that one tool may take, or 0 for no limit (default: 8G)",
   },
   timeLimit: {
     kind: "seconds",
     flag: "--time-limit <seconds>",
-    help: `each tool's time (default: ${defaults.timeLimit})`,
+    help: `the longest that one tool may run (default: ${defaults.timeLimit})`,
   },
 });
 
@@ -177,104 +205,156 @@ const editLoop = under("Running:", {
   only: {
     kind: "names",
     flag: "--only <pattern>",
-    help: "only these builtins and what they reach; not for install",
+    help: "build only these builtins and what they call; install refuses the result",
     decides: "build",
   },
   diff: { kind: "switch", flag: "--diff", help: "say how each library differs from the one that it replaces" },
 });
 
 const remote = under("Other machines:", {
-  remoteCache: { kind: "text", flag: "--remote-cache <url>", help: "share results through grpc(s):// or http(s)://" },
-  remoteExecutor: { kind: "text", flag: "--remote-executor <url>", help: "run LLVM on the workers of grpc(s)://" },
+  remoteCache: {
+    kind: "text",
+    flag: "--remote-cache <url>",
+    help: "share results through the cache at this grpc(s):// or http(s):// address",
+  },
+  remoteExecutor: {
+    kind: "text",
+    flag: "--remote-executor <url>",
+    help: "run LLVM's tools on the workers behind this grpc(s):// address",
+  },
   remoteReadOnly: { kind: "switch", flag: "--remote-read-only", help: "add nothing to the remote cache" },
-  remoteFallback: { kind: "switch", flag: "--remote-fallback", help: "build here if the executor fails" },
+  remoteFallback: { kind: "switch", flag: "--remote-fallback", help: "build on this machine if the executor fails" },
   remoteJobs: {
     kind: "count",
     flag: "--remote-jobs <n>",
-    help: "how many actions the executor has at once (default: 64)",
+    help: "how many tool runs are sent to the executor at once (default: 64)",
   },
   remotePlatform: {
     kind: "properties",
     flag: "--remote-platform <name=value>",
-    help: "a property of the workers, such as container-image",
+    help: "ask for workers with this property, such as container-image",
   },
   remoteToolchain: {
     kind: "texts",
     flag: "--remote-toolchain <prefix>",
-    help: "where the workers have the tools (default: as here)",
+    help: "where the workers have the tools (default: the same paths as on this machine)",
   },
   remoteStampDir: {
     kind: "text",
     flag: "--remote-stamp-dir <dir>",
-    help: "a lasting folder on the workers, to spare them hashing the tools",
+    help: "a folder on the workers that outlives a job, so that they need not hash the tools each time",
   },
   remoteHeaderFile: {
     kind: "text",
     flag: "--remote-header-file <file>",
-    help: "'Name: value' lines to send (or CLCFORGE_REMOTE_HEADERS)",
+    help: "a file of 'Name: value' headers to send with each request (or CLCFORGE_REMOTE_HEADERS)",
   },
   remoteCa: { kind: "text", flag: "--remote-ca <file>", help: "the certificate authorities to trust" },
   remoteCert: { kind: "text", flag: "--remote-cert <file>", help: "this client's certificate" },
   remoteKey: { kind: "text", flag: "--remote-key <file>", help: "this client's private key" },
-  remoteTimeout: { kind: "seconds", flag: "--remote-timeout <seconds>", help: "each request's time (default: 30)" },
+  remoteTimeout: {
+    kind: "seconds",
+    flag: "--remote-timeout <seconds>",
+    help: "the longest that one request may take (default: 30)",
+  },
 });
 
 export const buildOptions = { ...editLoop, ...running, ...remote, ...planning };
 
 const installing = under("Installing:", {
   prefix: { kind: "text", flag: "--prefix <dir>", help: "where to install; required", isRequired: true },
-  datadir: { kind: "text", flag: "--datadir <dir>", help: "absolute, or under the prefix (default: share)" },
-  includedir: { kind: "text", flag: "--includedir <dir>", help: "absolute, or under the prefix (default: include)" },
+  datadir: {
+    kind: "text",
+    flag: "--datadir <dir>",
+    help: "the folder for data, absolute or under the prefix (default: share)",
+  },
+  includedir: {
+    kind: "text",
+    flag: "--includedir <dir>",
+    help: "the folder for headers, absolute or under the prefix (default: include)",
+  },
   destdir: { kind: "text" },
-  layouts: { kind: "texts", flag: "--layout <name>", help: "which files go where; may be repeated" },
-  from: { kind: "text", flag: "--from <dir>", help: "install this earlier build, with no need of its tree or tools" },
+  layouts: {
+    kind: "texts",
+    flag: "--layout <name>",
+    help: "arrange the files for this consumer (default: upstream); may be repeated",
+  },
+  from: {
+    kind: "text",
+    flag: "--from <dir>",
+    help: "install this output folder of an earlier build; needs neither its tree nor its tools",
+  },
 });
 
 const place = under("The values:", {
-  on: { kind: ["host", ...deviceKinds], flag: "--on <place>", help: "where the builtins run (default: host)" },
+  on: {
+    kind: ["host", ...deviceKinds],
+    flag: "--on <place>",
+    help: "run the builtins on this machine's CPU (host, the default), on a device or in Mesa",
+  },
   device: {
     kind: "textOrNumber",
     flag: "--device <name>",
     help: "a device's number or a part of its name, as 'doctor' lists them",
   },
-  with: { kind: "texts", flag: "--with <library>", help: "a further library, which supplies what the first imports" },
+  with: {
+    kind: "texts",
+    flag: "--with <library>",
+    help: "a further library that defines what the first one imports; may be repeated",
+  },
 });
 
 const allowances = under("The values:", {
   subnormals: {
     kind: ["flush", "keep"],
     flag: "--subnormals <rule>",
-    help: "whether subnormals may be flushed (default: unless a device claims to keep them)",
+    help: "whether subnormals may be flushed to zero; by default they may, unless the device claims to keep them",
   },
   arithmetic: {
     kind: "text",
     flag: "--arithmetic <traits>",
-    help: `only this arithmetic: ieee, or some of ${traitNames.join(",")} (default: all that the target may meet)`,
+    help: `simulate only this arithmetic: ieee, or some of ${traitNames.join(",")} (default: each that the target's devices may have)`,
   },
 });
 
 const choosing = under("The values:", {
-  filter: { kind: "texts", flag: "--filter <pattern>", help: "only this family or signature; * stands for any text" },
-  for: { kind: "text", flag: "--for <layout>", help: "only what the consumer of this install layout takes" },
-  range: { kind: "texts", flag: "--range <low:high>", help: "the first argument's range; repeat it for the next ones" },
+  filter: {
+    kind: "texts",
+    flag: "--filter <pattern>",
+    help: "only this builtin or signature, where * stands for any text; may be repeated",
+  },
+  for: {
+    kind: "text",
+    flag: "--for <layout>",
+    help: "only the builtins that this install layout's consumer, such as mesa, calls",
+  },
+  range: {
+    kind: "texts",
+    flag: "--range <low:high>",
+    help: "keep the first argument in this range; repeat the option for the next arguments",
+  },
 });
 
 const inputs = under("The values:", {
   samples: {
     kind: "whole",
     flag: "--samples <n>",
-    help: "seeded inputs for each scalar math function (default: 262144)",
+    help: "how many random inputs each scalar math function gets (default: 262144)",
   },
-  seed: { kind: "whole", flag: "--seed <n>", help: "choose other samples (default: 1)" },
+  seed: { kind: "whole", flag: "--seed <n>", help: "the seed of the random inputs (default: 1)" },
   exhaustive: {
     kind: "switch",
     flag: "--exhaustive",
-    help: "every input of a function that has at most 2^32 of them",
+    help: "try every input of each function that has at most 2^32 of them",
   },
 });
 
 const comparing = under("The results:", {
-  against: { kind: "text", flag: "--against <library|source>", help: "compare with this library, or with this tree's" },
+  against: {
+    kind: "text",
+    flag: "--against <library|source>",
+    help: "compare with this library, or with the one built from this tree",
+  },
 });
 
 const reporting = under("The results:", {
@@ -282,22 +362,26 @@ const reporting = under("The results:", {
   markdown: {
     kind: "text",
     flag: "--markdown <file>",
-    help: "write the errors, sizes and times of what differs from --against",
+    help: "write a summary for a pull request: the errors, sizes and times that differ from --against",
   },
-  results: { kind: "text", flag: "--results <file>", help: "read what a kit wrote, and run nothing" },
+  results: {
+    kind: "text",
+    flag: "--results <file>",
+    help: "read the results that a folder from --kit wrote on another machine, and run nothing",
+  },
 });
 
 const verdicts = under("The results:", {
   baseline: {
     kind: "text",
     flag: "--baseline <file>",
-    help: "fail only on what is new or worse than in this earlier --json",
+    help: "fail only on what is new or worse than in this saved output of --json",
   },
   junit: { kind: "text", flag: "--junit <file>", help: "write the verdicts as JUnit's XML" },
   failOn: {
     kind: "texts",
     flag: "--fail-on <kinds>",
-    help: `which of ${faultKinds.join(",")} fail the run (default: all)`,
+    help: `the kinds of fault that fail the run, some of ${faultKinds.join(",")} (default: all)`,
   },
 });
 
@@ -305,7 +389,7 @@ function kitFlag(conflicts: Options): Option {
   return {
     kind: "text",
     flag: "--kit <folder>",
-    help: "run nothing, and write a folder that does the work on another machine's device",
+    help: "run nothing, and write a folder that runs the builtins on another machine's device",
     heading: "The values:",
     conflicts: ["device", ...Object.keys(conflicts)],
     isCommandLineOnly: true,
@@ -344,11 +428,15 @@ export const commandOptions = {
   }),
   describe: planned({
     ...under("Describing:", {
-      output: { kind: "text", flag: "-o, --output <file>", help: "write it here, and not to standard output" },
+      output: {
+        kind: "text",
+        flag: "-o, --output <file>",
+        help: "write the description to this file, not to standard output",
+      },
       resolved: {
         kind: "switch",
         flag: "--resolved",
-        help: "give the project's description with every extends applied",
+        help: "print the description that a build would use, with every 'extends' applied",
       },
       memoryLimit,
       timeLimit,
@@ -361,7 +449,7 @@ export const commandOptions = {
       format: {
         kind: planFormats,
         flag: "--format <format>",
-        help: "what to write (default: json)",
+        help: "the kind of file to write, json by default",
         conflicts: ["json"],
         isRequired: true,
       },
@@ -373,7 +461,10 @@ export const commandOptions = {
     ...planning,
     ...under("Options:", {
       outputDir: { ...outputDir, help: `the folder that holds the libraries (default: ${defaults.outputDir})` },
-      layouts: { ...installing.layouts, help: "for a file: the consumer that it must fit, as 'install' names it" },
+      layouts: {
+        ...installing.layouts,
+        help: "check that a library's file fits the consumer of this install layout, such as mesa",
+      },
     }),
   }),
   test: planned({
@@ -404,9 +495,9 @@ export const commandOptions = {
       filter: {
         kind: "texts",
         flag: "--filter <pattern>",
-        help: "list the symbols of this family or signature; * stands for any text",
+        help: "list the symbols of this builtin or signature, where * stands for any text",
       },
-      sizes: { kind: "switch", flag: "--sizes", help: "rank functions and families by their number of instructions" },
+      sizes: { kind: "switch", flag: "--sizes", help: "rank functions and builtins by their number of instructions" },
       ...json,
       ...callbacks,
       cacheDir: { kind: "text" },
@@ -414,8 +505,8 @@ export const commandOptions = {
   },
   show: planned({
     ...under("Showing:", {
-      asm: { kind: "switch", flag: "--asm", help: "machine code, in place of IR" },
-      cpu: { kind: "text", flag: "--cpu <name>", help: "the processor to make it for; implies --asm" },
+      asm: { kind: "switch", flag: "--asm", help: "print machine code in place of IR" },
+      cpu: { kind: "text", flag: "--cpu <name>", help: "the processor that the machine code is for; implies --asm" },
     }),
     ...planning,
   }),
@@ -430,9 +521,13 @@ export const commandOptions = {
       ignoreProducer: {
         kind: "switch",
         flag: "--ignore-producer",
-        help: "pass over the name and version of the compiler",
+        help: "ignore the name and version of the compiler that wrote each library",
       },
-      llvm: { ...tools.llvm, heading: undefined, help: "whose llvm-dis reads bitcode (default: the oldest that can)" },
+      llvm: {
+        ...tools.llvm,
+        heading: undefined,
+        help: "the LLVM that reads the bitcode (default: the oldest installed that can)",
+      },
     },
   },
   link: {
@@ -454,7 +549,7 @@ export const commandOptions = {
         },
         llvm: tools.llvm,
         clang: tools.clang,
-        clangArgs: { ...result.clangArgs, help: "one more argument for the kernel's compile" },
+        clangArgs: { ...result.clangArgs, help: "add an argument to the kernel's compile; may be repeated" },
         optArgs: result.optArgs,
       }),
     },
@@ -471,7 +566,7 @@ export const commandOptions = {
       maxSize: {
         kind: "bytes",
         flag: "--max-size <size>",
-        help: "how much to keep; 0 empties the cache (default: the limit)",
+        help: "how much to keep; 0 empties the cache (default: CLCFORGE_CACHE_SIZE, or 2G)",
       },
     },
   },
