@@ -20,7 +20,8 @@ HELPER real moderate_ratio(real a, real b) {
 RARE real extreme_ratio(real smaller, real larger) {
   if (is_nan(smaller) || is_nan(larger)) return NAN;
   if (is_infinite(larger)) return is_infinite(smaller) ? 1 : 0;
-  if (has_zero_bits(smaller)) return 0;
+  // A GPU that flushes has compared two subnormals as zeros, so they may be in either order.
+  if (has_zero_bits(smaller) || (IS_GPU && larger == 0)) return 0;
   unpacked a = unpack(smaller), b = unpack(larger);
   return times_power_of_two(moderate_ratio(significand_of(a), significand_of(b)), a.exponent - b.exponent);
 }
