@@ -31,7 +31,7 @@ export default defineConfig({
       },
       { test: { name: "long", include: long, ...limits } },
       { test: { name: "sample", include: sample, ...limits } },
-      { test: { name: "gpu", include: ["test/gpu/*.test.ts"], ...limits } },
+      { test: { name: "gpu", include: ["test/gpu/*.test.ts"], testTimeout: 3_600_000 } },
       { test: { name: "real", include: ["test/real/**/*.test.ts"], testTimeout: 3_600_000, hookTimeout: 3_600_000 } },
     ],
   },

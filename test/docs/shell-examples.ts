@@ -68,7 +68,7 @@ export async function runExamples(page: string, { cwd, env, replacing = {} }: Pl
       // An internal error exits with 1 too, so the output must show the wrong value.
       const saved = /> (\S+)$/.exec(command)?.[1];
       const output = saved ? readFileSync(join(cwd, saved), "utf8") : all;
-      const foundFault = mayFindFault && / [1-9]\d* failed, |: wrong$|"fail": [1-9]/m.test(output);
+      const foundFault = mayFindFault && / [1-9]\d* failed, |: wrong(,|$)|"fail": [1-9]/m.test(output);
       expect(exitCode, `${command}\n${all}`).toBe(foundFault ? 1 : 0);
       for (const piece of shown.flatMap((line) => line.split("…"))) expect(all, command).toContain(replaced(piece));
     }

@@ -1,6 +1,7 @@
 // OpenCL C that calls overloads as a user's code does, through clang's own declarations.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { overloadedBuiltins, requiredOverloads } from "../../cli/opencl/overloads.ts";
 import { llvmTool } from "../support/llvm.ts";
 import { scratch } from "../support/scratch.ts";
 import { type Overload, sized } from "./overloads.ts";
@@ -79,4 +80,20 @@ export function compileCallers(
     execFileSync(llvmTool("clang", prefix), args, { cwd });
     return join(cwd, "callers.bc");
   });
+}
+
+/** Gives a bitcode file with a function for each overload of OpenCL C 3.0, but for the atomics, that calls it. */
+export function callersOfEveryBuiltin(triple: string, prefix?: string) {
+  const overloads = overloadedBuiltins
+    .filter((name) => !name.startsWith("atomic_"))
+    .flatMap((name) => requiredOverloads(name).map(({ parameters }) => ({ name, types: parameters.split(", ") })));
+  const callers = overloads.map(({ name, types }, index) => {
+    const parameters = types.map((type, k) => `${type} p${k}`);
+    return `void call${index}(${parameters.join()}) { (void)${name}(${types.map((_, k) => `p${k}`).join()}); }`;
+  });
+  const cwd = scratch({ "callers.cl": ["#pragma OPENCL EXTENSION cl_khr_fp16 : enable", ...callers].join("\n") });
+  const features = "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_int64";
+  const flags = [`--target=${triple}`, "-nogpulib", "-O0", "-cl-std=CL3.0", "-Xclang", features];
+  execFileSync(llvmTool("clang", prefix), [...flags, "-c", "-emit-llvm", "callers.cl", "-o", "callers.bc"], { cwd });
+  return join(cwd, "callers.bc");
 }

@@ -1,4 +1,5 @@
-// Every OpenCL overload that the bundled library promises, listed from the specification and not from its sources.
+// The overloads that each OpenCL target of the bundled library has, whatever its consumer takes. They are listed
+// from the specification and not from its sources.
 
 export const sizes = {
   char: 1,
@@ -102,7 +103,6 @@ export const allHalfMath = "cos divide exp exp2 exp10 log log2 log10 powr recip 
   .split(" ")
   .flatMap(halfMath);
 
-/** What a bundled OpenCL target exports. */
 export const overloadsOf = (target: string) => [
   ...vloads,
   ...vstores,

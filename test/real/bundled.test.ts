@@ -3,27 +3,41 @@ import { describe, expect, test } from "vitest";
 import { output, symbols } from "../lib-src/bundled.ts";
 import { compileCallers, kernel } from "../lib-src/callers.ts";
 import { overloadsOf } from "../lib-src/overloads.ts";
-import { testTargets } from "../lib-src/target-suite.ts";
+import { gpus, testTargets } from "../lib-src/target-suite.ts";
 import { llvmTool } from "../support/llvm.ts";
-import { llvm, llvmSpirv } from "../support/real.ts";
+import { llvm } from "../support/real.ts";
 import { scratch } from "../support/scratch.ts";
+import { translatorFor } from "../support/upstream.ts";
 
-describe.each([15, 19, 22])("the bundled library on LLVM %i", (major) => {
-  const prefix = llvm(major);
-  const file = testTargets(prefix, llvmSpirv(major));
+describe.each(process.env.CLCFORGE_FULL_MATRIX ? [15, 16, 17, 18, 19, 21, 22, 23] : [15, 19, 22])(
+  "the bundled library on LLVM %i",
+  (major) => {
+    const prefix = llvm(major);
+    const file = testTargets(prefix, translatorFor(major));
 
-  test("kernels that call every builtin compile to a gfx900 object with no undefined symbol", () => {
-    const flags = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib", "-O0"];
-    const kernels = compileCallers(overloadsOf("amdgcn"), kernel, flags, prefix);
-    const folder = scratch();
-    const [linked, object] = [join(folder, "linked.bc"), join(folder, "kernels.o")];
-    output(llvmTool("llvm-link", prefix), [...kernels, file("amdgcn.bc"), file("amdgcn-controls.bc"), "-o", linked]);
-    output(llvmTool("clang", prefix), [...flags, "-c", linked, "-o", object]);
+    test("kernels that call the loads and stores compile to a gfx900 object with no undefined symbol", () => {
+      const flags = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib", "-O0"];
+      const kernels = compileCallers(overloadsOf("amdgcn"), kernel, flags, prefix);
+      const folder = scratch();
+      const [callers, linked, object] = ["callers.bc", "linked.bc", "kernels.o"].map((name) => join(folder, name));
+      output(llvmTool("llvm-link", prefix), [...kernels, "-o", callers]);
+      output(llvmTool("llvm-link", prefix), ["--only-needed", callers, file("amdgcn.bc"), "-o", linked]);
+      output(llvmTool("clang", prefix), [...flags, "-c", linked, "-o", object]);
 
-    expect(output(llvmTool("llvm-readelf", prefix), ["--notes", object])).toContain("amdhsa--gfx900");
-    expect(symbols(object, "defined", prefix)).toEqual(
-      expect.arrayContaining(["call_all_CL12.kd", "call_all_CL20.kd"]),
-    );
-    expect(symbols(object, "undefined", prefix)).toEqual([]);
-  });
-});
+      expect(output(llvmTool("llvm-readelf", prefix), ["--notes", object])).toContain("amdhsa--gfx900");
+      expect(symbols(object, "defined", prefix)).toEqual(
+        expect.arrayContaining(["call_all_CL12.kd", "call_all_CL20.kd"]),
+      );
+      expect(symbols(object, "undefined", prefix)).toEqual([]);
+    });
+
+    if (major !== 22) return;
+    test.each(["gfx900", "gfx1100"])("every builtin of amdgcn compiles for %s", (gpu) => {
+      const object = join(scratch(), "library.o");
+      const flags = [`-mtriple=${gpus.amdgcn}`, `-mcpu=${gpu}`, "--filetype=obj"];
+      output(llvmTool("llc", prefix), [...flags, file("amdgcn.bc"), "-o", object]);
+      const compiled = new Set(symbols(object, "defined", prefix));
+      expect(symbols(file("amdgcn.bc"), "defined", prefix).filter((name) => !compiled.has(name))).toEqual([]);
+    });
+  },
+);

@@ -1,7 +1,7 @@
 // Installed libclc as its consumers meet it, and the exported Ninja file on a real tree.
-import { execa } from "execa";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
 import { built, clcforge } from "../support/cli.ts";
 import { definitions } from "../support/ir.ts";
@@ -84,7 +84,6 @@ test("clspv sees the marker of a library that clang 16 built", async () => {
     "install",
     ...args,
     "--layout=clspv-flat",
-    ...["--accept", "exports"],
     "--strict",
     "--prefix",
     prefix,

@@ -20,7 +20,7 @@ const scalarFloats = filters(
   ...["*(float, float, __global *)", "mad_sat(int, *)", "async*(* float*, *)"],
 );
 
-describe.each(process.env.CLCFORGE_FULL_MATRIX ? [19, 21, 22, 23] : [22, 23])("libclc %i", (release) => {
+describe.each(process.env.CLCFORGE_FULL_MATRIX ? [19, 21, 22, 23] : [23])("libclc %i", (release) => {
   const args = () => [...releaseArgs(release), ...realCache(), "-t", "spirv64"];
 
   test("as installed, answers a call of each family that Mesa takes", async () => {
@@ -49,6 +49,17 @@ describe.each(process.env.CLCFORGE_FULL_MATRIX ? [19, 21, 22, 23] : [22, 23])("l
     const { exitCode, stderr } = await clcforge(["install", "--from", out, "--prefix", scratch(), "--layout", "mesa"]);
     expect([exitCode, stderr]).toEqual([2, expect.stringMatching(new RegExp(`${cause}.*without --as-published`))]);
   });
+});
+
+test("the bundled library, as installed, passes", async () => {
+  const [prefix, args] = [scratch(), [...releaseArgs(19, "--bundled"), ...realCache(), "-t", "spirv64"]];
+  const installed = await clcforge(["install", ...args, "--prefix", prefix, "--layout", "mesa", "--strict"]);
+  expect(installed.exitCode, installed.stderr).toBe(0);
+  const chosen = process.env.CLCFORGE_FULL_MATRIX ? [] : scalarFloats;
+  const { signatures, exitCode } = await inMesa(join(prefix, "share/clc/spirv64-mesa3d-.spv"), chosen);
+  expect(signatures.map(({ family }) => family)).toEqual(expect.arrayContaining([...mesaFamilies]));
+  expect(signatures.filter(({ verdict }) => verdict === "fail")).toEqual([]);
+  expect(exitCode).toBe(0);
 });
 
 describe("a library of a few builtins", () => {

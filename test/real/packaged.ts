@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { expect } from "vitest";
 import { repository } from "../support/cli.ts";
-import { realCache } from "../support/real.ts";
+import { debianPackage, realCache } from "../support/real.ts";
 import { scratch } from "../support/scratch.ts";
 import { releaseArgs } from "../support/upstream.ts";
 
@@ -32,4 +32,19 @@ export async function expectToBuild(command: string[]) {
   expect(JSON.parse(described.stdout).extends).toBe("libclc-22");
   const tested = await run(cwd, [...command, "test", "bundled/clspv.bc", "--filter", "fma(float, *", ...realCache()]);
   expect(tested.stdout).toContain("1 passed, 0 failed");
+  const own = await run(cwd, [
+    ...command,
+    "test",
+    "--bundled",
+    "-t",
+    "clspv",
+    "--filter",
+    "sin(float)",
+    ...realCache(),
+  ]);
+  expect(own.stdout).toContain("1 passed, 0 failed");
+  // The vendors' rules are a file of their own.
+  const ocml = join(debianPackage("rocm-device-libs"), "usr/lib/x86_64-linux-gnu/amdgcn/bitcode/ocml.bc");
+  const vendors = await run(cwd, [...command, "test", ocml, "--filter", "cbrt(float)", ...realCache()]);
+  expect(vendors.stdout).toContain("1 passed, 0 failed");
 }

@@ -1,4 +1,4 @@
-// The long runs behind the figures in docs/reference/reliability.md.
+// The long runs of docs/contributing/long-runs.md.
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
