@@ -3,7 +3,7 @@ import { describe, type DescribeOptions } from "../index.ts";
 import { addFlags, messagePrinter, sourceHelp } from "./options.ts";
 
 const examples = `
-It runs the tree's CMake code, in a scratch copy of the tree.
+It runs the tree's CMake code, as a build with that CMake would.
 
 Examples:
   clcforge describe path/to/patched-libclc -o clcforge.json

@@ -19,7 +19,7 @@ export function addShow(program: Command, signal: AbortSignal): void {
     .description("print one function's IR or machine code")
     .usage("[options] [library|source] <function>")
     .argument("[library|source]", "a .bc, .spv or .a file, or a source tree to build (default: the current folder)")
-    .argument("[function]", "a signature such as 'acos(float)', a family or a mangled name");
+    .argument("[function]", "a signature such as 'acos(float)', a builtin's name or a mangled name");
   const parsed = addFlags<ShowOptions>(command, "show");
   command.addHelpText("after", examples).action(async (first: string | undefined, second: string | undefined) => {
     const { options, flags } = parsed();

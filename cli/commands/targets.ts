@@ -14,7 +14,10 @@ function matrixOf({ release, llvm, targets }: TargetList): unknown {
 }
 
 function rowOf({ name, shortNames, triple = "", files, aliases, listed }: TargetInfo): string[] {
-  const notes = [...(aliases.length > 0 ? [`${aliases.length} aliases`] : []), ...(listed ? [] : ["not in all"])];
+  const notes = [
+    ...(aliases.length > 0 ? [`${aliases.length} ${aliases.length === 1 ? "alias" : "aliases"}`] : []),
+    ...(listed ? [] : ["not in all"]),
+  ];
   return [name, shortNames.join(", "), triple, files.join(", ") + (notes.length > 0 ? ` (${notes.join("; ")})` : "")];
 }
 
