@@ -1,7 +1,7 @@
 // An author's loop: one builtin of amdgcn is edited, and built or tested again.
-import { execa } from "execa";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import type { Settings } from "./libclc.ts";
 import { clcforgePath, cpuSecondsSoFar, jobs, newFolder, repeat, type Times } from "./measure.ts";
 import type { Race } from "./report.ts";
@@ -9,12 +9,24 @@ import { copyOf, criticalPathOf, havingRun, Site } from "./site.ts";
 
 const acosIn = { 19: "generic/lib/math/acos.cl", 22: "clc/lib/generic/math/clc_acos.inc" };
 
+/** Puts another digit in the place of the one that `digit` matches. */
+export function changeDigit(path: string, digit: RegExp, run: number): void {
+  const text = readFileSync(path, "utf8");
+  const changed = text.replace(digit, String(run + 1));
+  if (changed === text) throw new Error(`the edit has changed nothing in ${path}`);
+  writeFileSync(path, changed);
+}
+
+export function editAcos(release: keyof typeof acosIn, source: string, run: number): void {
+  changeDigit(join(source, acosIn[release]), /(?<=piby2 = (?:__CLC_FP_LIT\()?1\.57)\d/, run);
+}
+
 /** `test --watch`. `verdict` waits for the next one, and counts from the call. */
-function watchTests(site: Site): { verdict: () => Promise<Times>; stop: () => Promise<unknown> } {
-  // Or the watch and the build would each find the other's compile.
-  const cache = newFolder();
-  cpSync(site.cache, cache, { recursive: true });
-  const args = ["test", ...site.choices, "--cache-dir", cache, "-j", jobs, "--watch", "--filter", "acos"];
+export function watchTests(choices: readonly string[]): {
+  verdict: () => Promise<Times>;
+  stop: () => Promise<unknown>;
+} {
+  const args = ["test", ...choices, "-j", jobs, "--watch", "--filter", "acos"];
   const child = execa(process.execPath, [clcforgePath, ...args], { all: true, reject: false });
   const lines = child.iterable({ from: "all" });
   return {
@@ -34,15 +46,16 @@ function watchTests(site: Site): { verdict: () => Promise<Times>; stop: () => Pr
 
 export async function* edits(release: keyof typeof acosIn, { runs }: Settings): AsyncGenerator<Race> {
   const site = new Site(release, "amdgcn", copyOf(release));
-  const acos = join(site.source, acosIn[release]);
   await site.upstream();
   await site.ours("--incremental");
-  const watch = watchTests(site);
+  // With one cache, the watch and the build would each find the other's compile.
+  const cache = newFolder();
+  cpSync(site.cache, cache, { recursive: true });
+  const watch = watchTests([...site.choices, "--cache-dir", cache]);
   try {
     await watch.verdict();
     const rounds = await repeat(runs, async (run) => {
-      const text = readFileSync(acos, "utf8");
-      writeFileSync(acos, text.replace(/(?<=piby2 = (?:__CLC_FP_LIT\()?1\.57)\d/, String(run + 1)));
+      editAcos(release, site.source, run);
       const tested = await watch.verdict();
       return { tested, peer: await site.upstream(), built: havingRun("some", await site.traced("--incremental")) };
     });

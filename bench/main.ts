@@ -1,9 +1,11 @@
 // `npm run bench -- [GROUP...] [--runs N] [--long-runs N] [--no-limits]`. docs/performance.md has the method.
-import { Argument, program } from "commander";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
+import { Argument, program } from "commander";
+import { bundledBuilds, bundledEdits } from "./bundled.ts";
 import { edits } from "./edits.ts";
 import { allTargets, cold, remote, type Settings } from "./libclc.ts";
+import { mesa } from "./mesa.ts";
 import { patched } from "./patched.ts";
 import { chart, line, type Result, tables } from "./report.ts";
 import { scale } from "./scale.ts";
@@ -18,6 +20,9 @@ const groups: Record<string, (settings: Settings) => AsyncGenerator<Result>> = {
   "amdgcn-23": (settings) => cold(23, "amdgcn", settings),
   "edits-19": (settings) => edits(19, settings),
   "edits-22": (settings) => edits(22, settings),
+  "bundled-builds": bundledBuilds,
+  "bundled-edits": bundledEdits,
+  mesa,
   all: allTargets,
   patched,
   remote,

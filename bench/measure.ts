@@ -1,8 +1,9 @@
 // Times one command: its wall time, the CPU time of all its processes and, for clcforge, the driver's own share.
-import { execa, execaSync } from "execa";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { execa, execaSync } from "execa";
+import type { BuildResult } from "../cli/index.ts";
 
 export interface Times {
   readonly seconds: number;
@@ -87,3 +88,18 @@ export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[Math.floor((sorted.length - 1) / 2)]! + sorted[Math.floor(sorted.length / 2)]!) / 2;
 }
+
+/** What a command prints with --json. A wrong value gives the status 1, and is a result too. */
+export async function jsonOf<Result>(args: readonly string[]): Promise<Result> {
+  const { stdout, stderr } = await execa(process.execPath, [clcforgePath, ...args, "--json"], { reject: false });
+  if (!stdout) throw new Error(`clcforge ${args.join(" ")} gave no result:\n${stderr}`);
+  return JSON.parse(stdout) as Result;
+}
+
+/** Builds one target into a new folder, and gives the library's path. */
+export async function builtLibrary(args: readonly string[], folder: string = newFolder()): Promise<string> {
+  return (await jsonOf<BuildResult>(["build", ...args, "-o", folder])).outputs[0]!.path;
+}
+
+export const repeated = (option: string, values: readonly string[]): string[] =>
+  values.flatMap((value) => [option, value]);
