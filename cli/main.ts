@@ -35,7 +35,7 @@ try {
   if (process.argv[2] === "step") {
     process.argv.splice(2, 1);
     await import(`${packageRoot}/dist/step.js`);
-  } else await makeProgram(interruption.signal).parseAsync();
+  } else await (await makeProgram(process.argv[2], interruption.signal)).parseAsync();
 } catch (error) {
   process.exitCode = exitStatusOf(error);
 }

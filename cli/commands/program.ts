@@ -2,43 +2,28 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packageRoot } from "../support/package-root.ts";
-import { addBench } from "./bench.ts";
-import { addBuild } from "./build.ts";
-import { addCache } from "./cache.ts";
-import { addDescribe } from "./describe.ts";
-import { addDiff } from "./diff.ts";
-import { addDoctor } from "./doctor.ts";
-import { addGenerate } from "./generate.ts";
-import { addInit } from "./init.ts";
-import { addInspect } from "./inspect.ts";
-import { addInstall } from "./install.ts";
-import { addLink } from "./link.ts";
-import { addPlan } from "./plan.ts";
-import { addRun } from "./run.ts";
-import { addShow } from "./show.ts";
-import { addTargets } from "./targets.ts";
-import { addTest } from "./test.ts";
-import { addVerify } from "./verify.ts";
 
-const commands = [
-  addBuild,
-  addInstall,
-  addTargets,
-  addDescribe,
-  addPlan,
-  addVerify,
-  addTest,
-  addRun,
-  addBench,
-  addInspect,
-  addShow,
-  addDiff,
-  addLink,
-  addDoctor,
-  addCache,
-  addInit,
-  addGenerate,
-];
+type AddCommand = (program: Command, signal: AbortSignal) => void;
+
+const commands: Record<string, () => Promise<AddCommand>> = {
+  build: async () => (await import("./build.ts")).addBuild,
+  install: async () => (await import("./install.ts")).addInstall,
+  targets: async () => (await import("./targets.ts")).addTargets,
+  describe: async () => (await import("./describe.ts")).addDescribe,
+  plan: async () => (await import("./plan.ts")).addPlan,
+  verify: async () => (await import("./verify.ts")).addVerify,
+  test: async () => (await import("./test.ts")).addTest,
+  run: async () => (await import("./run.ts")).addRun,
+  bench: async () => (await import("./bench.ts")).addBench,
+  inspect: async () => (await import("./inspect.ts")).addInspect,
+  show: async () => (await import("./show.ts")).addShow,
+  diff: async () => (await import("./diff.ts")).addDiff,
+  link: async () => (await import("./link.ts")).addLink,
+  doctor: async () => (await import("./doctor.ts")).addDoctor,
+  cache: async () => (await import("./cache.ts")).addCache,
+  init: async () => (await import("./init.ts")).addInit,
+  generate: async () => (await import("./generate.ts")).addGenerate,
+};
 
 const examples = `
 Examples:
@@ -46,7 +31,8 @@ Examples:
   clcforge build path/to/libclc -t clspv -t spirv
   clcforge test --help`;
 
-export function makeProgram(signal: AbortSignal): Command {
+/** Loading every command would take a sixth of a build that has nothing to do, so a command that is named is loaded alone. */
+export async function makeProgram(named: string | undefined, signal: AbortSignal): Promise<Command> {
   const { version } = JSON.parse(readFileSync(`${packageRoot}/package.json`, "utf8")) as { version: string };
   const program = new Command("clcforge")
     .description("Build, test and install OpenCL builtin libraries: libclc, or the bundled one.")
@@ -54,6 +40,8 @@ export function makeProgram(signal: AbortSignal): Command {
     .configureOutput({ outputError: (text, write) => write(`clcforge: ${text}`) })
     .addHelpText("after", examples)
     .exitOverride();
-  for (const add of commands) add(program, signal);
+  // `generate` describes all the others.
+  const isAlone = named !== undefined && named !== "generate" && Object.hasOwn(commands, named);
+  for (const load of isAlone ? [commands[named]!] : Object.values(commands)) (await load())(program, signal);
   return program;
 }
