@@ -45,7 +45,9 @@ export const cuda: Route = {
     const links = [["-mlink-bitcode-file", "{bitcode}"], ...(libdevice ? [["-mlink-builtin-bitcode", libdevice]] : [])];
     return {
       commands: [
-        [...common, "-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm", "{text}", "-o", "{bitcode}"],
+        // This only inlines what every consumer inlines. Otherwise wide vectors pass through nested calls, which the
+        // compiler of CUDA 13.0's driver gets wrong.
+        [...common, "-O0", "-c", "-emit-llvm", "{text}", "-o", "{bitcode}"],
         [
           ...[
             ...common,
