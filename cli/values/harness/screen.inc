@@ -203,8 +203,12 @@ static void TYPED(screen)(const Job *job, const Check *check, unsigned calls, co
   }
   for (unsigned i = 0; check->is_quiet && i < count; i++)
     if (is_signalling(check->operand.type, read_lane(&check->operand, slots, i / lanes, i % lanes))) errors[i] = SCREEN_SUSPECT;
+  // As in verdict.c, neither an error without a bound nor a flushed zero counts for the worst.
   for (unsigned i = 0; check->bounded != NO_NODE && i < count; i++)
     if (TYPED(expected).bounded[i] == 0 && errors[i] != SCREEN_SUSPECT) errors[i] = 0;
+  if (check->bound > 0 && may_flush(job, check->operand.type))
+    for (unsigned i = 0; i < count; i++)
+      if (got[i] == 0 && errors[i] != SCREEN_SUSPECT) errors[i] = 0;
   if (check->defined == NO_NODE) return;
   for (unsigned i = 0; i < count; i++)
     if (TYPED(expected).defined[i] == 0) errors[i] = SCREEN_UNDEFINED;

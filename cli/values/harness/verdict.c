@@ -72,7 +72,12 @@ static Verdict compare_float(const Trial *trial, long double reference, const Po
   Verdict verdict = {.kind = KIND_right, .reference = reference};
   if (check->tolerance != NO_NODE) verdict.tolerance = value_of(trial, check->tolerance, point);
   verdict.error = error_of(trial, reference, verdict.tolerance);
-  if (is_within_bound(trial, &verdict, point)) return verdict;
+  if (is_within_bound(trial, &verdict, point)) {
+    // The distance to a flushed zero would pass for the builtin's worst error.
+    if (may_flush(trial->job, trial->type) && trial->got == 0 && check->bound > 0 && !trial->job->is_given)
+      verdict.error = 0;
+    return verdict;
+  }
 
   // A result that is within the bound and subnormal may be flushed too.
   if (may_flush(trial->job, trial->type) && trial->got == 0 && reference != 0) {

@@ -130,7 +130,8 @@ INLINE Glance glance_at_float(const Sweep *sweep, unsigned result, uint64_t bits
     is_right = is_sharp && is_next && wanted < beyond && (excess > 0) == (is_away != is_negative) &&
                (exponent == min_exponent(type) || binade(got) >= exponent);
   } else is_right = is_sharp ? error < 0.5 || (error == 0.5 && bits % 2 == 0) : error < 0.5 - MARGIN;
-  if (is_right) return (Glance){true, false, check->bound == 0 ? 0 : error};
+  if (is_right)
+    return (Glance){true, false, check->bound == 0 || (got == 0 && may_flush(&sweep->job, type)) ? 0 : error};
   bool is_flushed =
       may_flush(&sweep->job, type) && got == 0 && wanted > 0 && wanted < two_to(min_exponent(type)) * (1 - 0x1p-36);
   return (Glance){is_flushed, false, is_flushed ? 0 : error};
