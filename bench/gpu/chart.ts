@@ -14,9 +14,9 @@ interface Point {
   readonly value: number;
 }
 
-const [height, heading, panelWidth, labelWidth] = [600, 56, 280, 70];
+const [height, heading, panelWidth, labelWidth] = [600, 56, 280, 80];
 /** Larger errors are drawn here. */
-const largestError = 32;
+const largestError = 10;
 const nameOf = (signature: string): string => signature.replace(/\(.*/, "");
 
 function times(type: string, againstCuda: BenchResult, againstLibclc: BenchResult): Point[] {
@@ -48,6 +48,7 @@ function panel(index: number, points: Point[], label: string, ticks: number[], r
     height,
     marginLeft,
     marginTop: 36,
+    marginBottom: 10,
     style: { fontSize: "12px" },
     x: {
       type: "log",
@@ -111,13 +112,7 @@ export function peersChart(
       [1, 2, 5, 10, 20, 50, 200],
       rows,
     ),
-    panel(
-      2,
-      worstErrors,
-      `float: worst error in ulp, cut off at ${largestError}`,
-      [0.5, 1, 2, 4, 8, 16, largestError],
-      rows,
-    ),
+    panel(2, worstErrors, `float: worst error in ulp, cut off at ${largestError}`, [0.5, 1, 2, 5, largestError], rows),
     "</svg>\n",
   ].join("\n");
 }

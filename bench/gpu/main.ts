@@ -14,7 +14,8 @@ import { replaceByNvcc } from "./nvcc.ts";
 
 const folder = "build/bench/gpu";
 const kits = join(folder, "kits");
-const cuda = process.env.CUDA_PATH ?? execaSync(".ci/fetch", ["conda", "cuda-nvcc"]).stdout;
+// A driver takes no PTX from an nvcc that is newer than itself.
+const cuda = process.env.CUDA_PATH ?? execaSync(".ci/fetch", ["conda", "cuda-nvcc=13.0"]).stdout;
 const libdevice = join(cuda, "nvvm/libdevice/libdevice.10.bc");
 const reading = ["--llvm", llvm(23)];
 const bundled = ["--bundled", "--llvm", llvm(22), "-t", "nvptx64"];
@@ -68,6 +69,8 @@ async function report(results: string): Promise<void> {
   const timesOf = (name: string): Promise<BenchResult> =>
     jsonOf(["bench", "--results", join(results, `times-${name}`)]);
   const [againstCuda, againstLibclc] = [await timesOf("cuda"), await timesOf("libclc")];
+  const untimed = [...againstCuda.timings, ...againstLibclc.timings].find(({ ratio }) => ratio === undefined);
+  if (untimed) throw new Error(`${untimed.signature} has no time: ${untimed.reason ?? untimed.other?.reason}`);
   const swept = await sweptLibraries();
   const errorsOf = (name: keyof typeof swept): Promise<TestResult> =>
     jsonOf(["test", ...swept[name], "--results", join(results, `errors-${name}`)]);
