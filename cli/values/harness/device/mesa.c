@@ -113,6 +113,14 @@ static Building build(const char *name, const char **why) {
   return *why ? UNLINKED : BUILT;
 }
 
+// The CPU device finishes compiling a kernel when it is launched, and warns again then.
+static const char *launch(const char *kernel, Launch *calls) {
+  int earlier = hush();
+  const char *error = launch_opencl(kernel, calls);
+  end_hush(earlier);
+  return error;
+}
+
 const Driver mesa_driver = {
     .name = "mesa",
     .patience = 60,
@@ -122,7 +130,7 @@ const Driver mesa_driver = {
     .open = open_device,
     .keeps = keeps_opencl,
     .load = load,
-    .launch = launch_opencl,
+    .launch = launch,
     .spin = spin_opencl,
     .supply = supply,
     .build = build,
