@@ -73,13 +73,16 @@ async function translated(bench: Workbench, { file, path }: TestSubject["origina
   });
   await bench.make([output]).catch((error: unknown) => {
     if (!(error instanceof BuildError)) throw error;
-    throw new InputError(`'${tool.command[0]}' cannot read '${file.fileName}'; name a newer one with --llvm-spirv`);
+    throw new InputError(
+      `'${tool.command[0]}' cannot read '${file.fileName}'; name a newer one with --llvm-spirv (if that one is older than the clang that builds the library, add --spirv-route backend)`,
+    );
   });
   return { file: readLibrary(await bench.read(output), file.fileName), path: output };
 }
 
 async function readOthers(paths: readonly string[], consumer: Consumer | undefined): Promise<LibraryFile[]> {
-  if (consumer && paths.length > 0) throw new InputError("--with cannot help, since Mesa loads one library alone; leave it out");
+  if (consumer && paths.length > 0)
+    throw new InputError("--with cannot help, since Mesa loads one library alone; leave it out");
   const files = await Promise.all(paths.map(readLibraryFile));
   const unfit = files.find(({ format }) => format !== "bitcode");
   if (unfit) throw new InputError(`--with: '${unfit.fileName}' is not LLVM bitcode; name a .bc file`);
@@ -93,7 +96,9 @@ function unlinkableIn(files: readonly LibraryFile[], { imports }: Candidate, con
   // The linker of a library for this machine finds out by itself what the C library has.
   const isOfSystem = (name: string): boolean => imports === undefined && isNative(files[0]!) && !isMangled(name);
   const open = files.flatMap((file) => file.imports).filter(({ linkage }) => linkage !== "extern_weak");
-  return open.map(({ name }) => name).filter((name) => !defined.has(name) && !isSupplied(name) && !Object.hasOwn(constants, name) && !isOfSystem(name));
+  return open
+    .map(({ name }) => name)
+    .filter((name) => !defined.has(name) && !isSupplied(name) && !Object.hasOwn(constants, name) && !isOfSystem(name));
 }
 
 function knownArithmetic(file: LibraryFile): Arithmetic | undefined {
@@ -129,7 +134,9 @@ export async function withLibrary<T>(
       arithmetic: arithmeticOf(values.arithmetic ?? knownArithmetic(file), traitsNamed(options.arithmetic ?? "ieee")),
     };
     const names = bitcode.file.exports.flatMap(({ name, kind }) => (kind === "variable" ? [] : name));
-    const functions = consumer?.functions(values.functions) ?? new Functions(taken ? names.filter(matcher(taken)) : names, values, file.modules[0]!.pointerBits);
+    const functions =
+      consumer?.functions(values.functions) ??
+      new Functions(taken ? names.filter(matcher(taken)) : names, values, file.modules[0]!.pointerBits);
     const result = await work({ bench, subject, functions });
     notices.raise();
     return result;
