@@ -55,7 +55,7 @@ const ours = await tested(
   samples,
 );
 const libclc = await tested(
-  [...releaseArgs(23), "-t", "spirv64"],
+  releaseArgs(22, await builtLibrary([...releaseArgs(23), "-t", "spirv64"])),
   inexact.map(({ signature }) => signature),
   samples,
 );
