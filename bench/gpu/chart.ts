@@ -42,8 +42,10 @@ function errors(library: Library, result: TestResult): Point[] {
 
 function panel(index: number, points: Point[], label: string, ticks: number[], rows: string[]): string {
   const marginLeft = index === 0 ? labelWidth : 10;
+  // This program is compiled without the browser's types.
+  const { document } = parseHTML("<html></html>") as { document: never };
   const plot = Plot.plot({
-    document: parseHTML("<html></html>").document,
+    document,
     width: panelWidth + marginLeft,
     height,
     marginLeft,
@@ -75,7 +77,7 @@ function panel(index: number, points: Point[], label: string, ticks: number[], r
         },
       ),
     ),
-  });
+  }) as { outerHTML: string };
   const left = index === 0 ? 0 : labelWidth - 10 + index * (panelWidth + 10);
   return `<g transform="translate(${left} ${heading})">${plot.outerHTML}</g>`;
 }

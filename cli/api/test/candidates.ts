@@ -155,7 +155,7 @@ export function withCounterparts<T>(
       const values = { constants, ...found.values, functions, names };
       return {
         ...found,
-        name: isLibraryFile(against) ? against : `${against} (${found.name})`,
+        name: isLibraryFile(against) ? against : `${String(against)} (${found.name})`,
         values,
         taken: candidate.taken,
       };

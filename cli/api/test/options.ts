@@ -8,6 +8,7 @@ import { faultKinds } from "../../options/table.ts";
 import { InputError } from "../../support/errors.ts";
 import { suggestion } from "../../support/suggest.ts";
 import { hasTrait, traitsNamed } from "../../values/arithmetic.ts";
+import type { RouteName } from "../../values/device/route.ts";
 import type { Consumer, Place } from "../../values/place.ts";
 import { readInterval } from "../../values/ranges.ts";
 import type { FaultKind } from "../../values/report/results.ts";
@@ -15,7 +16,13 @@ import type { Functions } from "../../values/rules/functions.ts";
 import { defaultSampling } from "../../values/sampling.ts";
 import type { Settings } from "../../values/settings.ts";
 import { isLibraryFile } from "../library-file.ts";
-import type { PlaceOptions } from "./value-places.ts";
+
+export interface PlaceOptions {
+  /** Where the builtins run. By default on this machine's processor. */
+  readonly on?: "host" | RouteName;
+  /** A device's number, or a part of its name. By default the first. */
+  readonly device?: string | number;
+}
 
 export interface SubjectOptions extends Omit<BuildOptions, "outputDir">, PlaceOptions {
   /** A `.bc` or `.spv` file, or a tree to build first. */

@@ -6,19 +6,12 @@ import { InputError } from "../../support/errors.ts";
 import { findLlvm, toolPath } from "../../toolchain/discover.ts";
 import { devicePlace } from "../../values/device/device.ts";
 import { findDevice } from "../../values/device/devices.ts";
-import type { RouteName } from "../../values/device/route.ts";
 import { routes } from "../../values/device/routes.ts";
 import { hostCompiler } from "../../values/harness.ts";
 import { hostPlace } from "../../values/host/host.ts";
 import type { Place } from "../../values/place.ts";
 import type { Candidate } from "./candidates.ts";
-
-export interface PlaceOptions {
-  /** Where the builtins run. By default on this machine's processor. */
-  readonly on?: "host" | RouteName;
-  /** A device's number, or a part of its name. By default the first. */
-  readonly device?: string | number;
-}
+import type { PlaceOptions } from "./options.ts";
 
 export async function placeFor(options: PlaceOptions & BuildOptions): Promise<Place> {
   const { on = "host", device } = options;

@@ -1,16 +1,16 @@
 // What the host gives in place of the intrinsics and imports of another target.
-import { quickBuiltin } from "./quick-builtins.ts";
 import memoize from "memoize";
 import { familyOf } from "../../formats/demangle.ts";
 import { boundOf } from "../rules/bounds.ts";
-import { leadingType, type Signature, signatureOf } from "../rules/signature.ts";
+import { type Signature, signatureOf } from "../rules/signature.ts";
 import { rulesFor } from "../rules/spelt-names.ts";
 import { byReference } from "./by-reference.ts";
 import { gpuIntrinsicFor } from "./gpu-intrinsics.ts";
 import type { IrFunction, IrSymbol } from "./ir.ts";
+import { quickBuiltin } from "./quick-builtins.ts";
 import { registerFor } from "./registers.ts";
 import type { RetargetRequest } from "./request.ts";
-import { replaced, type Supplied, type Supply } from "./supply.ts";
+import type { Supplied, Supply } from "./supply.ts";
 import { irType, suffixOf } from "./types.ts";
 
 const inexact =
@@ -43,7 +43,12 @@ function forIntrinsic(own: IrFunction, text: string, request: RetargetRequest): 
   }
   if (bookkeeping.test(name)) return { text, isExact: true };
   const helper = helpers[shown.slice("llvm.".length)];
-  if (helper) return { renamed: `host.${helper}.${suffixOf(returns.type)}`, shown: helper === "flush" ? undefined : shown, isExact: true };
+  if (helper)
+    return {
+      renamed: `host.${helper}.${suffixOf(returns.type)}`,
+      shown: helper === "flush" ? undefined : shown,
+      isExact: true,
+    };
   return { text, shown, isExact: !inexactName.test(name), movesBits: onlyMovesBits.test(name) };
 }
 
@@ -70,7 +75,9 @@ function forBuiltin(own: IrFunction, signature: Signature, isNative: boolean): S
 function fitsDeclaration({ passing, arguments: operands, rule }: Signature, { parameters }: IrFunction): boolean {
   const isOfItsType = (index: number): boolean => {
     const own = passing[index]!;
-    return !("value" in own) || rule.takes === undefined || irType(operands[own.value]!.type) === parameters[index]!.type;
+    return (
+      !("value" in own) || rule.takes === undefined || irType(operands[own.value]!.type) === parameters[index]!.type
+    );
   };
   return passing.length === parameters.length && passing.every((_, index) => isOfItsType(index));
 }
@@ -89,7 +96,8 @@ export function supplyFor(name: string, { text, function: own }: IrSymbol, reque
   if (register) return register;
   const signature = builtinBehind(name);
   const isPure = signature && !signature.memory && !signature.rule.shape;
-  if (isPure && own.returns.type !== "void" && fitsDeclaration(signature, own)) return forBuiltin(own, signature, request.isNative);
+  if (isPure && own.returns.type !== "void" && fitsDeclaration(signature, own))
+    return forBuiltin(own, signature, request.isNative);
   if (request.isNative && !name.startsWith("_Z")) return { text, isExact: true };
   return mathFunction.test(name) ? { text, shown: name, isExact: !inexactName.test(name) } : lacking;
 }
