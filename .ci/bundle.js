@@ -1,5 +1,5 @@
-// Bundles cli/ into dist/, which then runs with nothing but node, and writes the JSON Schema of descriptions.
-// --package also removes an earlier bundle's files, and adds the licences, the man page and the shells' completions.
+// Bundles cli/ into dist/, which then runs with nothing but node, and writes its licences and the JSON Schema of descriptions.
+// --package also removes an earlier bundle's files, and adds the man page and the shells' completions.
 // --types adds the API's types. It alone needs the packages of .ci/tools.
 import "../cli/require-node.js";
 import { execFileSync } from "node:child_process";
@@ -104,11 +104,11 @@ for (const file of files) {
   renameSync(partial, file.path);
 }
 await writeSchema();
+writeFileSync(join(dist, "third-party-licences.txt"), licences());
 if (process.argv.includes("--types")) writeFileSync(join(dist, "index.d.ts"), await declarations());
 if (process.argv.includes("--package")) {
   const current = new Set(files.map(({ path }) => basename(path)));
   for (const name of readdirSync(dist)) if (name.endsWith(".js") && !current.has(name)) rmSync(join(dist, name));
-  writeFileSync(join(dist, "third-party-licences.txt"), licences());
   writeShared();
 }
 

@@ -86,8 +86,8 @@ the edge cases and ${samples.toLocaleString("en")} random inputs. The errors on 
 [Performance](../performance.md) shows them for every float.
 
 A **bold** entry fails the test. **wrong** stands for a result that is far off, or is the wrong infinity, zero or NaN. An
-empty cell means that the library lacks the builtin, or leaves it to the device. OpenCL sets no bound for \`lgamma\`, so our
-figure is for positive arguments, and libclc has none.
+empty cell means that the library lacks the builtin, or leaves it to the device. OpenCL sets no bound for \`lgamma\`, so the
+table leaves out libclc's. Our figure covers only positive arguments; for negative ones the error can be far larger.
 
 ${rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n")}
 `,

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { bench, benchKit, type BenchOptions, type BenchResult, InputError, type Time, type Timing } from "../index.ts";
 import { withStagedProgress } from "../progress/show-progress.ts";
 import { table } from "../progress/table.ts";
+import { ratioText } from "../values/report/ratio.ts";
 import { secondsText } from "../values/report/wording.ts";
 import { deviceKindOf, printKit } from "./kit.ts";
 import { addFlags, type Parsed, printJson } from "./options.ts";
@@ -22,7 +23,7 @@ function cellsOf({ seconds, spread, instructions }: Time): string[] {
 
 function rowOf(timing: Timing): string[] {
   const { signature, range, other, ratio, change } = timing;
-  const compared = other ? [...cellsOf(other), ratio?.toFixed(2) ?? "-"] : [];
+  const compared = other ? [...cellsOf(other), ratio === undefined ? "-" : ratioText(ratio)] : [];
   return [
     signature,
     range,
@@ -46,11 +47,11 @@ function describe({ place, library, against, timings, means }: BenchResult): str
     (kind) => `${timings.filter(({ change }) => change === kind).length} ${kind}`,
   );
   const { all, ...byType } = means ?? {};
-  const ofTypes = Object.entries(byType).map(([type, mean]) => `${type} ${mean.toFixed(2)}`);
+  const ofTypes = Object.entries(byType).map(([type, mean]) => `${type} ${ratioText(mean)}`);
   const ending =
     all === undefined
       ? ""
-      : `geometric mean of the ratios: ${all.toFixed(2)}${ofTypes.length > 1 ? ` (${ofTypes.join(", ")})` : ""}; ${counted.join(", ")}\n`;
+      : `geometric mean of the ratios: ${ratioText(all)}${ofTypes.length > 1 ? ` (${ofTypes.join(", ")})` : ""}; ${counted.join(", ")}\n`;
   return heading + table([columns, ...timings.map(rowOf)]) + ending;
 }
 

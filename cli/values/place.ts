@@ -63,8 +63,7 @@ export type JobOutcome =
 
 /** A program that loads the whole library and decides by itself what to take from it, as Mesa does. */
 export interface Consumer {
-  /** Says what is tested. */
-  readonly scope: string;
+  readonly name: string;
   /** What it takes, whether or not the library has it. `rules` are a description's own. */
   functions(rules?: Rules): Functions;
 }

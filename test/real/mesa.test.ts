@@ -100,6 +100,11 @@ describe("a library of a few builtins", () => {
     expect(stdout).toMatch(/= 0 .*right value 1 .*wrong/);
   });
 
+  test("a builtin that is Mesa's own is refused as such", async () => {
+    const { exitCode, stderr } = await clcforge(["run", fileOf(right), "--on", "mesa", "fabs(1.0f)", ...realCache()]);
+    expect([exitCode, stderr]).toEqual([2, expect.stringContaining("Mesa has its own code for 'fabs'")]);
+  });
+
   test("one that Mesa cannot load fails at once", async () => {
     const bytes = readFileSync(fileOf(right));
     // The bound on the module's ids.

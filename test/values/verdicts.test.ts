@@ -90,6 +90,14 @@ describe("one library with every kind of signature", () => {
     expect(result.of(signature)).toMatchObject({ verdict: "delegated", delegatedTo });
   });
 
+  test.each([
+    ["__builtin_fmaf(x, y, z)", "pass"],
+    ["x * y + z", "fail"],
+  ])("an fma that is only %s has the verdict %s", async (body, verdict) => {
+    const { signatures } = await tested([libraryOf(`B float fma(float x, float y, float z) { return ${body}; }`)]);
+    expect(signatures).toMatchObject([{ verdict }]);
+  });
+
   test("work that goes to an inexact import is delegated", () => {
     expect(result.of("cosh(float)")).toMatchObject({ verdict: "delegated", delegatedTo: ["exp"] });
   });

@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { closest } from "fastest-levenshtein";
 import type { BuildOptions } from "../../builder/options.ts";
+import { isOpenclBuiltin } from "../../opencl/builtins.ts";
 import { familyPattern } from "../../opencl/patterns.ts";
 import { refuseBuildOptions } from "../../options/refusals.ts";
 import { faultKinds } from "../../options/table.ts";
@@ -71,6 +72,17 @@ export interface TestOptions extends RunOptions, ChoosingOptions, ComparingOptio
   readonly junit?: string;
 }
 
+function refuseConsumersOwn(patterns: readonly string[], consumer: Consumer): void {
+  const taken = consumer.functions();
+  const own = patterns
+    .map(familyPattern)
+    .find((name) => isOpenclBuiltin(name) && taken.chosen([name]).signatures.length === 0);
+  if (own !== undefined)
+    throw new InputError(
+      `${consumer.name} has its own code for '${own}', and never takes it from a library; choose another builtin`,
+    );
+}
+
 /**
  * The options with which a source is built for these tests: only the builtins that the filter chooses. An incremental library
  * is built whole, since its pieces are what is under test. So is one for a consumer, which may turn any instruction into a
@@ -81,6 +93,7 @@ export function buildingOnlyChosen<T extends SubjectOptions & ChoosingOptions>(
   consumer: Consumer | undefined,
 ): T {
   const { source, filter = [], incremental, against } = options as T & ComparingOptions;
+  if (consumer) refuseConsumersOwn(filter, consumer);
   const buildsOther = against !== undefined && !isLibraryFile(against);
   if (isLibraryFile(source) && !buildsOther)
     refuseBuildOptions(source, options, ["outputDir", "config", ...(options.config ? ["targets"] : [])]);

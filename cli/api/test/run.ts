@@ -32,7 +32,6 @@ export async function run(texts: readonly string[], given: RunOptions = {}): Pro
   const filter = written.map(({ family }) => family);
   const place = await placeFor(options);
   const settings = settingsOf(options, place);
-  if (place.consumer) options.onEvent?.({ type: "note", message: place.consumer.scope });
   const calls: RunCall[] = [];
   const known: Functions[] = [];
   await withCandidates(buildingOnlyChosen({ ...options, filter }, place.consumer), async (candidates) => {

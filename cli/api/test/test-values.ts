@@ -195,7 +195,11 @@ export async function testValues(given: TestOptions): Promise<{ result: TestResu
   const baseline = given.baseline === undefined ? undefined : readBaseline(given.baseline);
   const run = await runFor(given, baseline);
   const { place, settings, options } = run;
-  if (place.consumer) options.onEvent?.({ type: "note", message: place.consumer.scope });
+  if (place.consumer)
+    options.onEvent?.({
+      type: "note",
+      message: `only the builtins that ${place.consumer.name} takes from its library are tested`,
+    });
   const { libraries, summary } = await testAll(run, baseline);
   if (libraries.length === 0)
     throw new InputError(

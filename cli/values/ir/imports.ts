@@ -46,7 +46,8 @@ function forIntrinsic(own: IrFunction, text: string, request: RetargetRequest): 
   if (helper)
     return {
       renamed: `host.${helper}.${suffixOf(returns.type)}`,
-      shown: helper === "flush" ? undefined : shown,
+      // Asking for a real fma, and not for one that may be split, is a builtin's own work, which the tests do prove.
+      shown: helper === "flush" || helper === "fma" ? undefined : shown,
       isExact: true,
     };
   return { text, shown, isExact: !inexactName.test(name), movesBits: onlyMovesBits.test(name) };

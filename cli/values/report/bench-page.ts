@@ -1,6 +1,7 @@
 // The result of `bench`, as the data of a report.
 import type { BenchResult, Time, Timing } from "./bench-results.ts";
 import type { BenchPage, Tile, Timed, TimingRow } from "./page/data.ts";
+import { ratioText } from "./ratio.ts";
 import { secondsText } from "./wording.ts";
 
 function timedOf({ seconds, spread = 0, instructions }: Time): Timed {
@@ -28,7 +29,7 @@ function tilesOf({ timings, against, means = {} }: BenchResult): Tile[] {
     tile("same", ({ change }) => change === "same"),
   ];
   return [
-    ...ratios.map(([label, mean]) => ({ figure: `${mean.toFixed(2)}×`, label })),
+    ...ratios.map(([label, mean]) => ({ figure: `${ratioText(mean)}×`, label })),
     ...(against ? changes : [tile("timed", ({ seconds }) => seconds !== undefined)]),
     tile("not timed", ({ seconds }) => seconds === undefined),
   ];

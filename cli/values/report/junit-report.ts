@@ -23,7 +23,7 @@ function outcomeOf(
 
 const lost = (reason: string): string => `<failure type="baseline" message="${escaped(reason)}"/>`;
 
-function suite({ name, signatures, regressed }: TestedLibrary, failOn: readonly string[]): string {
+function suite({ name, signatures, regressed }: TestedLibrary, { failOn, place }: TestResult): string {
   const reasons = regressed && new Map(regressed.map(({ signature, reason }) => [signature, reason]));
   const present = new Set(signatures.map(({ signature }) => signature));
   const gone = regressed?.filter(({ signature }) => !present.has(signature)) ?? [];
@@ -34,6 +34,7 @@ function suite({ name, signatures, regressed }: TestedLibrary, failOn: readonly 
   const count = (element: string): number => cases.filter(({ outcome }) => outcome.startsWith(`<${element}`)).length;
   return [
     `  <testsuite name="${escaped(name)}" tests="${cases.length}" failures="${count("failure")}" errors="0" skipped="${count("skipped")}">`,
+    `    <properties><property name="device" value="${escaped(place.device)}"/></properties>`,
     ...cases.map(
       ({ signature, outcome }) =>
         `    <testcase classname="${escaped(`${name}.${familyPattern(signature)}`)}" name="${escaped(signature)}">${outcome}</testcase>`,
@@ -42,6 +43,6 @@ function suite({ name, signatures, regressed }: TestedLibrary, failOn: readonly 
   ].join("\n");
 }
 
-export function junitReport({ libraries, failOn }: TestResult): string {
-  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="clcforge test">\n${libraries.map((library) => suite(library, failOn)).join("\n")}\n</testsuites>\n`;
+export function junitReport(result: TestResult): string {
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="clcforge test">\n${result.libraries.map((library) => suite(library, result)).join("\n")}\n</testsuites>\n`;
 }

@@ -1,6 +1,7 @@
 // What a change does to the builtins that it touches, as a table for a pull request.
 import { groups } from "d3-array";
 import type { BenchResult, Time } from "./bench-results.ts";
+import { ratioText } from "./ratio.ts";
 import type { SignatureResult, TestedLibrary } from "./results.ts";
 import { secondsText, verdictText } from "./wording.ts";
 
@@ -56,7 +57,7 @@ export function markdownSummary(
         ? ""
         : timing.change === "same"
           ? "same"
-          : `${timing.ratio.toFixed(2)}×, ${timing.change}`,
+          : `${ratioText(timing.ratio)}×, ${timing.change}`,
     ]);
   });
   const columns = [

@@ -1,6 +1,6 @@
 // Reads what harness/device/time.c writes. After the kit's own two lines:
 //
-//   time SIDE UNIT KERNEL SECONDS   the best launch of one round, divided by its threads
+//   time SIDE UNIT KERNEL SECONDS   what one more thread adds to the best launch of one round
 //   failed SIDE UNIT KERNEL WHY     the kernel could not be built or run
 //
 // and last `end DEVICE`.

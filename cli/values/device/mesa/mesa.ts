@@ -1,5 +1,4 @@
 // Mesa as the library's consumer: it loads the library in the place of its own libclc, and links kernels with it.
-import { familiesTakenByMesa } from "../../../checks/mesa-families.ts";
 import { traitBit } from "../../arithmetic.ts";
 import type { Route } from "../route.ts";
 import { functionsTakenByMesa } from "./builtins.ts";
@@ -13,7 +12,7 @@ export const mesa: Route = {
   readsConstants: () => false,
   accepts: ({ format, modules }) => format === "spirv" && modules[0]!.pointerBits === 64,
   consumer: {
-    scope: `Mesa takes ${familiesTakenByMesa.length} families of builtins from its library, and only those are tested`,
+    name: "Mesa",
     functions: functionsTakenByMesa,
   },
   sourceOf: kernelsSource,

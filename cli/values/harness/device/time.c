@@ -69,12 +69,27 @@ static double seconds_of(const char *kernel, uint32_t threads) {
   _exit(1);
 }
 
-static uint32_t threads_enough(const char *kernel) {
-  // A launch must take far longer than it takes to start one.
-  const double enough = driver == &host_driver ? 0.001 : driver == &cuda_driver ? 0.004 : 0.02;
-  uint32_t threads = GROUP_SIZE;
-  for (double seconds; threads < MOST_THREADS && (seconds = seconds_of(kernel, threads)) < enough;)
-    threads *= seconds < enough / 16 && threads < MOST_THREADS / 4 ? 4 : 2;
+static double best_seconds(const char *kernel, uint32_t threads) {
+  double best = seconds_of(kernel, threads);
+  for (unsigned launch = 1; launch < LAUNCHES; launch++) {
+    double seconds = seconds_of(kernel, threads);
+    if (seconds < best) best = seconds;
+  }
+  return best;
+}
+
+// A launch must take far longer than `least`, the time of one group. Mesa 22.3 compiles the kernel again at each
+// launch.
+static uint32_t threads_enough(const char *kernel, double least) {
+  const double shortest = driver == &host_driver ? 0.001 : driver == &cuda_driver ? 0.004 : 0.02;
+  const double enough = shortest + 3 * least;
+  uint32_t threads = 2 * GROUP_SIZE;
+  while (threads < MOST_THREADS) {
+    // One launch may be long by chance, so it takes several to show that the threads are enough.
+    const double more = seconds_of(kernel, threads) - least;
+    if (more >= enough && best_seconds(kernel, threads) - least >= enough) break;
+    threads *= more < enough / 16 && threads < MOST_THREADS / 4 ? 4 : 2;
+  }
   return threads;
 }
 
@@ -88,13 +103,12 @@ static void time_kernel(Step step, const char *kernel) {
   // The first launch may compile the kernel.
   seconds_of(kernel, GROUP_SIZE);
   uint32_t *threads = &shared->threads[shared->place];
-  if (!*threads) *threads = threads_enough(kernel);
-  double best = seconds_of(kernel, *threads);
-  for (unsigned launch = 1; launch < LAUNCHES; launch++) {
-    double seconds = seconds_of(kernel, *threads);
-    if (seconds < best) best = seconds;
-  }
-  fprintf(results, "time %u %u %u %.6e\n", step.side, step.unit, shared->kernel, best / *threads);
+  const double least = best_seconds(kernel, GROUP_SIZE);
+  if (!*threads) *threads = threads_enough(kernel, least);
+  const double best = best_seconds(kernel, *threads);
+  // If a slow spell has fallen on the single group, nothing can be taken off.
+  const double each = best > 2 * least ? (best - least) / (*threads - GROUP_SIZE) : best / *threads;
+  fprintf(results, "time %u %u %u %.6e\n", step.side, step.unit, shared->kernel, each);
 }
 
 static void take_step(Step step) {

@@ -1,4 +1,5 @@
 // The report of `bench`: a chart of the times, and their table.
+import { ratioText } from "../ratio.ts";
 import type { BenchPage, Timed, TimingRow } from "./data.ts";
 import type { Child } from "./element.ts";
 import { badge, heading, section } from "./parts.ts";
@@ -15,7 +16,12 @@ function timeColumns(titles: [string, string], of: (row: TimingRow) => Timed | u
 
 const comparedColumns: Column<TimingRow>[] = [
   ...timeColumns(["Other's time", "Other's instructions"], ({ other }) => other),
-  { title: "Ratio", key: ({ ratio }) => ratio, cell: ({ ratio }) => ratio?.toFixed(2), isNumeric: true },
+  {
+    title: "Ratio",
+    key: ({ ratio }) => ratio,
+    cell: ({ ratio }) => (ratio === undefined ? undefined : ratioText(ratio)),
+    isNumeric: true,
+  },
   { title: "Change", key: ({ change }) => change, cell: ({ change }) => change && badge(change) },
 ];
 

@@ -1,6 +1,7 @@
 // The chart of `bench`: a row for each builtin, with its time and the other library's.
 import { axisY, dot, gridY, link, plot, text } from "@observablehq/plot";
 import { extent } from "d3-array";
+import { ratioText } from "../ratio.ts";
 import type { BenchPage, TimingRow } from "./data.ts";
 import { colours, figure, type Key, plotStyle } from "./figure.ts";
 
@@ -22,7 +23,7 @@ function draw(rows: readonly TimingRow[], width: number): Element {
     return signature.length > letters ? `${signature.slice(0, letters - 1)}…` : signature;
   };
   const remarkOf = (row: TimingRow): string =>
-    row.ratio === undefined ? (row.own.text?.replace(/ ±.*/, "") ?? "") : `${row.ratio.toFixed(2)}×`;
+    row.ratio === undefined ? (row.own.text?.replace(/ ±.*/, "") ?? "") : `${ratioText(row.ratio)}×`;
   const margins = { marginTop: 8, marginBottom: 50, marginLeft: 16 + letters * letterWidth, marginRight: 64 };
   return plot({
     width,
