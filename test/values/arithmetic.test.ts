@@ -23,7 +23,7 @@ describe("a target whose devices are unknown", () => {
   test.each([
     ["fma(float, float, float)", "unfused", "it needs a fused mad"],
     ["sign(float)", "flush", "it needs a device that keeps subnormals"],
-    ["rsqrt(float)", "approximate", "it needs correctly rounded division"],
+    ["rsqrt(float)", "approximate", "it needs exact division and square root"],
   ])("%s fails under %s, and says what it needs", (signature, trait, words) => {
     const { faults } = result.of(signature);
     expect(faults.every(({ traits }) => traits.length > 0)).toBe(true);

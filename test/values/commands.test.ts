@@ -53,8 +53,8 @@ test("--against shows what got better and worse", async () => {
 test("--junit and --report keep names as text, and the page loads nothing", async () => {
   const cwd = scratch();
   await clcforge(["test", older, ...quick, "--junit", "a.xml", "--report", "a.html"], { cwd });
-  const read = `import sys, xml.etree.ElementTree as x; s = x.parse("a.xml").getroot()[0]; print(s.get("name"), s.get("failures"), len(s), s[0][0].tag)`;
-  expect(execFileSync("python3", ["-c", read], { cwd, encoding: "utf8" })).toBe(`${older} 1 2 failure\n`);
+  const read = `import sys, xml.etree.ElementTree as x; s = x.parse("a.xml").getroot()[0]; c = s.findall("testcase"); print(s.get("name"), s.get("failures"), len(c), c[0][0].tag, s.find("properties/property").get("name"))`;
+  expect(execFileSync("python3", ["-c", read], { cwd, encoding: "utf8" })).toBe(`${older} 1 2 failure device\n`);
   const page = readFileSync(join(cwd, "a.html"), "utf8");
   expect(page).toContain("&lt;a&gt; &amp;");
   expect(page).toContain("default-src 'none'");
