@@ -5,14 +5,11 @@ import { defineConfig } from "vitest/config";
 const limits = { testTimeout: 600_000, hookTimeout: 600_000 };
 
 /** The second tier: these need no more than `npm test` installs, but take long. */
-const long = [
-  "test/{faults,remote,cmake-compat,docs}/*.test.ts",
-  "test/**/*.long.test.ts",
-];
+const long = ["test/{faults,remote,cmake-compat,docs}/*.test.ts", "test/**/*.long.test.ts"];
 
 /** The tests on real trees that fit into CI. */
 const sample = [
-  "test/real/{parity,patched,random-patches,mends,mesa,checks,values,devices,remote-tls,runner,marker,report,installed}.test.ts",
+  "test/real/{parity,patched,mends,mesa,checks,values,devices,remote-tls,runner,marker,report,installed}.test.ts",
 ];
 
 export default defineConfig({

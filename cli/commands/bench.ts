@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { bench, benchKit, type BenchOptions, type BenchResult, InputError, type Time, type Timing } from "../index.ts";
 import { withStagedProgress } from "../progress/show-progress.ts";
 import { table } from "../progress/table.ts";
-import { ratioText } from "../values/report/ratio.ts";
+import { ratioText } from "../values/report/page/ratio.ts";
 import { secondsText } from "../values/report/wording.ts";
 import { deviceKindOf, printKit } from "./kit.ts";
 import { addFlags, type Parsed, printJson } from "./options.ts";

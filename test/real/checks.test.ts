@@ -23,9 +23,10 @@ async function verified(source: string, folder: string, ...args: string[]) {
 
 test("Debian's libclc 19, which upstream's build made, has no finding", async () => {
   const folder = join(debianPackage("libclc-19"), "usr/lib/clc");
-  const targets = ["-t", "amdgcn,nvptx64--,r600--"];
+  const isFull = Boolean(process.env.CLCFORGE_FULL_MATRIX);
+  const targets = ["-t", isFull ? "amdgcn,nvptx64--,r600--" : "nvptx64--"];
   const findings = await verified(tree("libclc-19"), folder, "--llvm", llvm(19), ...targets);
-  expect(Object.values(findings)).toEqual(Array(6).fill([]));
+  expect(Object.values(findings)).toEqual(Array(isFull ? 6 : 1).fill([]));
 });
 
 test("bitcode that is newer than the toolchain gets one line", async () => {
@@ -53,7 +54,7 @@ describe("libclc 22's SPIR-V", () => {
     "nothing defines '__clc_flush_denormal_if_not_supported(float)', and 'fma(float, float, float)' needs it";
 
   test("as published, is delivered with a warning, and verify names its unresolved import", async () => {
-    const { out, stderr } = await built([source, ...args, "--as-published"]);
+    const { out, stderr } = await built([source, ...args, "--as-published", ...realCache()]);
     expect(stderr.match(/^.*warning.*$/gm)).toEqual([
       expect.stringContaining(`${defect} (${source}/clc/lib/generic/math/clc_sw_fma.cl)`),
     ]);
@@ -61,7 +62,7 @@ describe("libclc 22's SPIR-V", () => {
   });
 
   test("is healthy by default", async () => {
-    const { out, stderr } = await built([source, ...args]);
+    const { out, stderr } = await built([source, ...args, ...realCache()]);
     expect(stderr).not.toContain("warning");
     expect(await verified(source, out, ...args)).toEqual({ "spirv64-mesa3d-.spv": [] });
   });

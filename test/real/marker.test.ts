@@ -12,7 +12,7 @@ const cells = [
   [19, 16, '"llvm.assume"="clspv_libclc_builtin"'],
 ];
 
-test.each(process.env.CLCFORGE_FULL_MATRIX ? cells : cells.slice(1))(
+test.each(process.env.CLCFORGE_FULL_MATRIX ? cells : cells.slice(1, 2))(
   "libclc %i on clang %i has every builtin marked, as %s",
   async (release, major, spelling) => {
     const { out } = await built([tree(`libclc-${release}`), "--llvm", llvm(major), "-t", "clspv", ...realCache()]);

@@ -20,7 +20,7 @@ const scalarFloats = filters(
   ...["*(float, float, __global *)", "mad_sat(int, *)", "async*(* float*, *)"],
 );
 
-describe.each(process.env.CLCFORGE_FULL_MATRIX ? [19, 21, 22, 23] : [23])("libclc %i", (release) => {
+describe.each(process.env.CLCFORGE_FULL_MATRIX ? [19, 21, 22, 23] : [22, 23])("libclc %i", (release) => {
   const args = () => [...releaseArgs(release), ...realCache(), "-t", "spirv64"];
 
   test("as installed, answers a call of each family that Mesa takes", async () => {

@@ -25,9 +25,9 @@ export async function checkOut(folder: string) {
 export async function expectToBuild(command: string[]) {
   const cwd = scratch();
   await run(cwd, [...command, "build", "--bundled", "-t", "clspv", "-o", "bundled", ...realCache()]);
-  await run(cwd, [...command, "install", ...releaseArgs(22), "-t", "clspv", "--prefix", "usr", ...realCache()]);
-  for (const file of ["bundled/clspv.bc", "usr/share/clc/clspv--.bc"])
-    expect(readFileSync(join(cwd, file)).subarray(0, 2).toString()).toBe("BC");
+  await run(cwd, [...command, "install", ...releaseArgs(22), "-t", "spirv64", "--prefix", "usr", ...realCache()]);
+  expect(readFileSync(join(cwd, "bundled/clspv.bc")).subarray(0, 2).toString()).toBe("BC");
+  expect(readFileSync(join(cwd, "usr/share/clc/spirv64-mesa3d-.spv")).readUInt32LE()).toBe(0x07230203);
   const described = await run(cwd, [...command, "describe", ...releaseArgs(22), "-t", "clspv", ...realCache()]);
   expect(JSON.parse(described.stdout).extends).toBe("libclc-22");
   const tested = await run(cwd, [...command, "test", "bundled/clspv.bc", "--filter", "fma(float, *", ...realCache()]);
@@ -45,6 +45,6 @@ export async function expectToBuild(command: string[]) {
   expect(own.stdout).toContain("1 passed, 0 failed");
   // The vendors' rules are a file of their own.
   const ocml = join(debianPackage("rocm-device-libs"), "usr/lib/x86_64-linux-gnu/amdgcn/bitcode/ocml.bc");
-  const vendors = await run(cwd, [...command, "test", ocml, "--filter", "cbrt(float)", ...realCache()]);
+  const vendors = await run(cwd, [...command, "test", ocml, "--filter", "sin(float)", ...realCache()]);
   expect(vendors.stdout).toContain("1 passed, 0 failed");
 }

@@ -102,6 +102,15 @@ class Helper extends Writer {
     return this.narrowed(this.intrinsic("fma", this.wide, ...["%a", "%b", "%c"].map((each) => this.widened(each))));
   }
 
+  /** LLVM 15 cannot compile the minimum or maximum of vectors of halves for x86, so those go through float. */
+  extreme(operation: "minnum" | "maxnum", operands: readonly string[]): string {
+    const { type } = this;
+    if (elementOf(type) !== "half") return this.intrinsic(operation, type, ...operands);
+    const floats = withElement(type, "float");
+    const extended = operands.map((each) => this.value(`fpext ${type} ${each} to ${floats}`));
+    return this.value(`fptrunc ${floats} ${this.intrinsic(operation, floats, ...extended)} to ${type}`);
+  }
+
   /** GPUs take -0 to be less than +0, whereas the host gives whichever comes first. */
   withOrderedZeros(operation: "minnum" | "maxnum"): string {
     const { type } = this;
@@ -111,7 +120,7 @@ class Helper extends Writer {
     const tie = this.value(
       `bitcast ${integer} ${this.value(`${operation === "maxnum" ? "and" : "or"} ${integer} ${a}, ${b}`)} to ${type}`,
     );
-    return this.chosen(type, this.value(`fcmp oeq ${type} ${x}, ${y}`), tie, this.intrinsic(operation, type, x, y));
+    return this.chosen(type, this.value(`fcmp oeq ${type} ${x}, ${y}`), tie, this.extreme(operation, [x, y]));
   }
 }
 

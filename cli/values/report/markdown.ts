@@ -1,7 +1,7 @@
 // What a change does to the builtins that it touches, as a table for a pull request.
 import { groups } from "d3-array";
 import type { BenchResult, Time } from "./bench-results.ts";
-import { ratioText } from "./ratio.ts";
+import { ratioText } from "./page/ratio.ts";
 import type { SignatureResult, TestedLibrary } from "./results.ts";
 import { secondsText, verdictText } from "./wording.ts";
 

@@ -1,5 +1,5 @@
 // The report of `bench`: a chart of the times, and their table.
-import { ratioText } from "../ratio.ts";
+import { ratioText } from "./ratio.ts";
 import type { BenchPage, Timed, TimingRow } from "./data.ts";
 import type { Child } from "./element.ts";
 import { badge, heading, section } from "./parts.ts";

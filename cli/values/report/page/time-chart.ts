@@ -1,7 +1,7 @@
 // The chart of `bench`: a row for each builtin, with its time and the other library's.
 import { axisY, dot, gridY, link, plot, text } from "@observablehq/plot";
 import { extent } from "d3-array";
-import { ratioText } from "../ratio.ts";
+import { ratioText } from "./ratio.ts";
 import type { BenchPage, TimingRow } from "./data.ts";
 import { colours, figure, type Key, plotStyle } from "./figure.ts";
 
