@@ -52,7 +52,7 @@ async function expectRefusal(message: RegExp, args: string[], places: { from?: s
 describe("layouts", () => {
   test("a relative prefix is refused beside DESTDIR", async () => {
     const { exitCode, stderr, stage } = await installFrom(["--prefix", "usr"]);
-    expect([exitCode, stderr, listing(stage)]).toEqual([2, expect.stringContaining("name an absolute one"), {}]);
+    expect([exitCode, stderr, listing(stage)]).toEqual([2, expect.stringContaining("must be an absolute path"), {}]);
   });
 
   test("upstream: libraries, archives, headers and relative aliases, each listed, whatever the umask", async () => {

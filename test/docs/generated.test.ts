@@ -1,9 +1,9 @@
 // The completions in their real shells, the man page in a real formatter, and the manual's reference.
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
-import { clcforge } from "../support/cli.ts";
+import { clcforge, repository } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
 import { textOf } from "./shell-examples.ts";
 
@@ -39,12 +39,20 @@ describe.each(Object.entries(shells))("%s", (shell, argumentsFor) => {
     ["clcforge ben", "bench"],
     ["clcforge test library.bc --exh", "--exhaustive"],
     ["clcforge test --on me", "mesa"],
+    ["clcforge build -t am", "amdgcn"],
+    ["clcforge install --layout up", "upstream"],
     ["clcforge cache pr", "prune"],
     ["clcforge cache prune --max", "--max-size"],
     ["clcforge generate z", "zsh"],
   ])("completes %s", async (line, word) => {
     expect((await execa(shell, argumentsFor(line), { cwd, env: { HOME: cwd }, timeout: 30_000 })).stdout).toBe(word);
   });
+});
+
+test("every standard layout is completed", async () => {
+  const { stdout } = await execa("fish", shells.fish("clcforge install --layout "), { cwd, env: { HOME: cwd } });
+  const files = readdirSync(join(repository, "targets/layouts"));
+  expect(stdout.split("\n").sort()).toEqual(files.map((file) => basename(file, ".json")).sort());
 });
 
 test("the man page has no fault, and shows every command", async () => {

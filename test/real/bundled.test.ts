@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { output, symbols } from "../lib-src/bundled.ts";
+import { disassemble, output, symbols } from "../lib-src/bundled.ts";
 import { compileCallers, kernel } from "../lib-src/callers.ts";
 import { overloadsOf } from "../lib-src/overloads.ts";
 import { gpus, testTargets } from "../lib-src/target-suite.ts";
@@ -33,9 +33,12 @@ describe.each(process.env.CLCFORGE_FULL_MATRIX ? [15, 16, 17, 18, 19, 21, 22, 23
 
     if (major !== 22) return;
     test.each(["gfx900", "gfx1100"])("every builtin of amdgcn compiles for %s", (gpu) => {
-      const object = join(scratch(), "library.o");
+      // The back end would drop each function that is linkonce_odr, and compile a copy of each that it inlines.
+      const text = disassemble(file("amdgcn.bc"), prefix).replace(/\b(linkonce_odr|alwaysinline) /g, "");
+      const folder = scratch({ "library.ll": text });
+      const object = join(folder, "library.o");
       const flags = [`-mtriple=${gpus.amdgcn}`, `-mcpu=${gpu}`, "--filetype=obj"];
-      output(llvmTool("llc", prefix), [...flags, file("amdgcn.bc"), "-o", object]);
+      output(llvmTool("llc", prefix), [...flags, join(folder, "library.ll"), "-o", object]);
       const compiled = new Set(symbols(object, "defined", prefix));
       expect(symbols(file("amdgcn.bc"), "defined", prefix).filter((name) => !compiled.has(name))).toEqual([]);
     });

@@ -34,7 +34,8 @@ test.each(runnable)("%s", async (page) => {
       cwd,
       env: { PATH: `${cwd}/bin:${process.env.PATH}`, CLCFORGE_CACHE_DIR: realCache()[1] },
       replacing: {
-        "/usr/lib/clc": join(debianPackage("libclc-19"), "usr/lib/clc"),
+        // The space leaves a staged copy of that folder alone.
+        " /usr/lib/clc": ` ${join(debianPackage("libclc-19"), "usr/lib/clc")}`,
         "path/to/libclc": "libclc",
         "--llvm 17": `--llvm ${llvm(17)}`,
         ...(page === "reference/descriptions.md" && { "path/to/rocm-device-libs": tree("rocm") }),

@@ -99,4 +99,5 @@ test("--markdown shows only the builtins that differ from another tree's", async
   expect(rows).toEqual([
     expect.stringMatching(/^\| `degrees\(float\)` \| fail .* \| pass .* \| 2 → 0 of 2 \| \d+ → \d+ \| [\d.]+ \S?s ±/),
   ]);
+  expect(readFileSync(file, "utf8")).toMatch(/^- `degrees\(.*\)`: got .*, wanted /m);
 });

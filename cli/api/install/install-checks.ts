@@ -76,7 +76,7 @@ function objectionsTo(library: ManifestLibrary, { folder, layouts, libraries, na
     });
   }
   const isAccepted = acceptor(library.accepted);
-  const wayOut = library.options.asPublished ? ". Build it without --as-published, which mends known defects" : "";
+  const wayOut = library.options.asPublished ? ". To mend known defects, build it again without --as-published" : "";
   for (const [name, layout] of layouts) {
     for (const { findings, why } of unmetByLibrary(layout, library, libraries, folder)) {
       const open = findings.filter((finding) => !isAccepted(nameOf(finding)));

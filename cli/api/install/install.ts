@@ -49,7 +49,7 @@ export async function install(given: InstallOptions): Promise<InstallResult> {
   const root = resolve((destdir ?? process.env.DESTDIR) || "/");
   if (root !== "/" && !isAbsolute(prefix))
     throw new InputError(
-      `--prefix '${prefix}' is relative, but with DESTDIR it is the place on the machine that gets the package; name an absolute one, such as /usr`,
+      `--prefix must be an absolute path when DESTDIR is set, but is '${prefix}'; name one such as /usr`,
     );
   if (from) refuseBesideFinishedBuild(building);
   if (building.only) throw new InputError("a library of only some builtins cannot be installed; leave out 'only'");

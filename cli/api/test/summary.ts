@@ -45,5 +45,7 @@ export async function summaryOf(library: TestedLibrary, now: Outcome, before: Ou
   const filter = [...plainest.values()].filter((text) => text !== undefined);
   const times =
     filter.length > 0 ? await timeHere([now.candidate, before.candidate], { ...run.options, filter }) : undefined;
-  return markdownSummary(library, changed, times);
+  const { source } = run.options;
+  const subject = source === undefined || source === library.name ? library.name : `${source} (${library.name})`;
+  return markdownSummary(subject, library, changed, times);
 }

@@ -46,6 +46,6 @@ export function manPage(outline: Outline): string {
     ...shared.map(entry),
     ".SH EXIT STATUS",
     ...Object.entries(exitStatuses).map(([term, description]) => entry({ term, description })),
-    ".SH SEE ALSO\nThe manual is in the folder docs of the package. Begin with its README.md.",
+    ".SH SEE ALSO\nThe manual begins with README.md, in the folder where clcforge is installed. Its page docs/reference/usage.md lists the environment variables.",
   ].join("\n")}\n`;
 }

@@ -1,6 +1,7 @@
 // All that `--help` knows of the commands, as plain data. The completions and the references are written from it.
 import { type Command, Help, type Option } from "commander";
 import { groups } from "d3-array";
+import { usualValues } from "../../options/table.ts";
 
 export interface Entry {
   /** As `--help` shows it, such as `-t, --target <name>`. */
@@ -53,7 +54,7 @@ function flagOf(option: Option): Flag {
   return {
     term: option.flags,
     description: help.optionDescription(option),
-    choices: option.argChoices,
+    choices: option.argChoices ?? usualValues[option.long ?? ""],
     names: [option.short ?? [], option.long ?? []].flat(),
     takesValue: option.required,
     heading: (option.helpGroupHeading ?? "Options:").replace(/:$/, ""),

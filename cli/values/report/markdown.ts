@@ -3,7 +3,7 @@ import { groups } from "d3-array";
 import type { BenchResult, Time } from "./bench-results.ts";
 import { ratioText } from "./page/ratio.ts";
 import type { SignatureResult, TestedLibrary } from "./results.ts";
-import { secondsText, verdictText } from "./wording.ts";
+import { mishapOf, secondsText, verdictText } from "./wording.ts";
 
 export interface ChangedBuiltin {
   /** Overloads with the same key share a row. */
@@ -32,12 +32,28 @@ function valuesCell(result: SignatureResult | undefined): string {
 const timeCell = (time: Time | undefined): string =>
   time?.seconds === undefined ? "" : `${secondsText(time.seconds)} ±${Math.round(100 * time.spread!)}%`;
 
+/** A call that shows a reviewer each bug that is gone. */
+function mendedCalls(changed: readonly ChangedBuiltin[]): string {
+  const mostShown = 10;
+  const calls = groups(changed, ({ key }) => key).flatMap(([, overloads]) => {
+    const fault = overloads.find(({ before, after }) => before?.faults[0] && after?.verdict === "pass")?.before!
+      .faults[0];
+    return fault
+      ? `- ${code(fault.call)}: ${plain(mishapOf(fault) ?? `got ${fault.got}, wanted ${fault.wanted}`)}\n`
+      : [];
+  });
+  return calls.length > 0
+    ? `\nBefore the change, these calls were wrong:\n\n${calls.slice(0, mostShown).join("")}`
+    : "";
+}
+
 export function markdownSummary(
+  subject: string,
   library: TestedLibrary,
   changed: readonly ChangedBuiltin[],
   times: BenchResult | undefined,
 ): string {
-  const heading = `### ${code(library.name)} against ${code(library.against!.name)}\n\n`;
+  const heading = `### ${code(subject)} against ${code(library.against!.name)}\n\n`;
   if (changed.length === 0) return `${heading}No builtin that was tested differs between the two.\n`;
   const rows = groups(changed, ({ key }) => key).map(([, overloads]) => {
     const { before, after, instructions } = overloads[0]!;
@@ -70,6 +86,6 @@ export function markdownSummary(
     "Time after",
     "Speed",
   ];
-  const method = `Each row shows the plainest overload of its type. ${times ? `Times are for one call on ${plain(times.place.device)}.` : "Nothing was timed."}`;
-  return `${heading}${[row(columns), row(columns.map(() => "---")), ...rows].join("\n")}\n\n${method}\n`;
+  const method = `Errors, sizes and times are those of the overload that is named. "Failing overloads" also counts its vectors and other variants. ${times ? `Times are for one call on ${plain(times.place.device)}.` : "Nothing was timed."}`;
+  return `${heading}${[row(columns), row(columns.map(() => "---")), ...rows].join("\n")}\n\n${method}\n${mendedCalls(changed)}`;
 }

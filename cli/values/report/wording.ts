@@ -45,11 +45,16 @@ const needs: Readonly<Record<Trait, string>> = {
 };
 
 const needsText = ({ traits }: Pick<Observation, "traits">): string =>
-  traits ? `; it needs ${traits.map((trait) => needs[trait]).join(", or ")}` : "";
+  traits ? `; to be right, it needs ${traits.map((trait) => needs[trait]).join(", or ")}` : "";
 
 type Compared = Measure & Pick<Observation, "got" | "wanted" | "rounding">;
 
 const isZero = (text: string): boolean => /^-?0$/.test(text);
+
+function classOf(text: string): string {
+  if (text.endsWith("nan")) return "NaN";
+  return text.endsWith("inf") ? "infinite" : isZero(text) ? "zero" : "a finite number";
+}
 
 /** How a value is wrong, where an error and a bound would not say it at a glance. */
 function mistakeOf(kind: string, { got, wanted, error, bound, unit, rounding }: Compared): string | undefined {
@@ -59,7 +64,8 @@ function mistakeOf(kind: string, { got, wanted, error, bound, unit, rounding }: 
     return unit === "integer" ? "the NaN has other bits" : "the NaN is not a quiet one";
   if (got === `-${wanted}` || wanted === `-${got}`) return "the sign is wrong";
   if (unit === "integer") return undefined;
-  if (error === null || (isZero(wanted) && kind === "special")) return "a special value is wrong";
+  if (error === null || (isZero(wanted) && kind === "special"))
+    return classOf(got) === classOf(wanted) ? "this value must be exact" : `the result must be ${classOf(wanted)}`;
   if (rounding && error <= 1) return `it is wrongly rounded, and must be rounded ${rounding}`;
   return error <= (bound ?? Infinity) ? "this value must be exact" : undefined;
 }
@@ -93,7 +99,9 @@ export function valueText(value: Omit<RunValue, "text">, kind: string): string {
 
 function endText(value: number): string {
   if (!Number.isFinite(value)) return value < 0 ? "-inf" : "inf";
-  const short = Number(value.toPrecision(Number.isInteger(value) && Math.abs(value) < 1e9 ? 9 : 4));
+  const short = Number(
+    value.toPrecision((Number.isInteger(value) || Math.abs(value) >= 1e4) && Math.abs(value) < 1e9 ? 9 : 4),
+  );
   return Object.is(value, -0) ? "-0" : Math.abs(short) >= 1e9 ? short.toExponential() : String(short);
 }
 
@@ -117,16 +125,22 @@ export function stretchesText(stretches: readonly Stretch[], isOfIntegers: boole
 export function extentText({ count, ranges }: Fault, judged: number): string {
   const named = ranges
     .filter((own) => own.length > 0)
-    .map((own, index) => `${argumentNames[index]} in ${own.join(", ")}`);
-  const share = `${count.toLocaleString("en")} of ${Math.max(count, judged).toLocaleString("en")} values`;
+    .map((own, index) => `${argumentNames[index]} in ${own.join(" or ")}`);
+  const share = `${count.toLocaleString("en")} of ${Math.max(count, judged).toLocaleString("en")} results`;
   return named.length > 0 ? `${share}, with ${named.join(" and ")}` : share;
 }
+
+const kindWords: Partial<Record<FaultKind, string>> = {
+  special: "special value",
+  subnormal: "subnormal value",
+  zero: "sign of zero",
+};
 
 /** A signature's verdict in a few words, such as `fail (64 ulp)`. */
 export function verdictText({ verdict, faults, worst }: SignatureResult): string {
   const short = (fault: Fault): string =>
     fault.kind !== "accuracy"
-      ? fault.kind
+      ? (kindWords[fault.kind] ?? fault.kind)
       : fault.rounding && (fault.error ?? Infinity) <= 1
         ? "wrongly rounded"
         : amountText(fault);
