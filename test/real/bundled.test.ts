@@ -16,7 +16,8 @@ describe.each(process.env.CLCFORGE_FULL_MATRIX ? [15, 16, 17, 18, 19, 21, 22, 23
     const file = testTargets(prefix, translatorFor(major));
 
     test("kernels that call the loads and stores compile to a gfx900 object with no undefined symbol", () => {
-      const flags = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib", "-O0"];
+      // Unoptimised, a kernel with all these calls needs more stack than the GPU has.
+      const flags = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib", "-O1"];
       const kernels = compileCallers(overloadsOf("amdgcn"), kernel, flags, prefix);
       const folder = scratch();
       const [callers, linked, object] = ["callers.bc", "linked.bc", "kernels.o"].map((name) => join(folder, name));

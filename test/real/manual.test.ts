@@ -34,8 +34,8 @@ test.each(runnable)("%s", async (page) => {
       cwd,
       env: { PATH: `${cwd}/bin:${process.env.PATH}`, CLCFORGE_CACHE_DIR: realCache()[1] },
       replacing: {
-        // The space leaves a staged copy of that folder alone.
-        " /usr/lib/clc": ` ${join(debianPackage("libclc-19"), "usr/lib/clc")}`,
+        // The space leaves a staged copy of that folder alone. Debian's libclc 19 has no SPIR-V.
+        " /usr/lib/clc": ` ${join(debianPackage(page === "guides/mesa.md" ? "libclc-15" : "libclc-19"), "usr/lib/clc")}`,
         "path/to/libclc": "libclc",
         "--llvm 17": `--llvm ${llvm(17)}`,
         ...(page === "reference/descriptions.md" && { "path/to/rocm-device-libs": tree("rocm") }),
