@@ -25,7 +25,7 @@ describe.each(process.env.CLCFORGE_FULL_MATRIX ? [15, 16, 17, 18, 19, 21, 22, 23
       output(llvmTool("llvm-link", prefix), ["--only-needed", callers, file("amdgcn.bc"), "-o", linked]);
       output(llvmTool("clang", prefix), [...flags, "-c", linked, "-o", object]);
 
-      expect(output(llvmTool("llvm-readelf", prefix), ["--notes", object])).toContain("amdhsa--gfx900");
+      expect(output(llvmTool("llvm-readelf", prefix), ["--notes", object])).toMatch(/amdhsa-\w*-gfx900/);
       expect(symbols(object, "defined", prefix)).toEqual(
         expect.arrayContaining(["call_all_CL12.kd", "call_all_CL20.kd"]),
       );
