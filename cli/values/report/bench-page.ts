@@ -1,8 +1,7 @@
 // The result of `bench`, as the data of a report.
 import type { BenchResult, Time, Timing } from "./bench-results.ts";
 import type { BenchPage, Tile, Timed, TimingRow } from "./page/data.ts";
-import { ratioText } from "./page/ratio.ts";
-import { secondsText } from "./wording.ts";
+import { ratioText, secondsText } from "./wording.ts";
 
 function timedOf({ seconds, spread = 0, instructions }: Time): Timed {
   const text = seconds === undefined ? undefined : `${secondsText(seconds)} ±${Math.round(100 * spread)}%`;

@@ -1,9 +1,8 @@
 // What a change does to the builtins that it touches, as a table for a pull request.
 import { groups } from "d3-array";
 import type { BenchResult, Time } from "./bench-results.ts";
-import { ratioText } from "./page/ratio.ts";
 import type { SignatureResult, TestedLibrary } from "./results.ts";
-import { mishapOf, secondsText, verdictText } from "./wording.ts";
+import { mishapOf, ratioText, secondsText, verdictText } from "./wording.ts";
 
 export interface ChangedBuiltin {
   /** Overloads with the same key share a row. */

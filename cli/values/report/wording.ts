@@ -3,6 +3,8 @@ import { argumentNames } from "../rules/expression.ts";
 import type { Stretch } from "../tally.ts";
 import type { Fault, FaultKind, Observation, RunValue, SignatureResult, Trait } from "./results.ts";
 
+export { ratioText } from "./page/ratio.ts";
+
 type Measure = Pick<Observation, "error" | "bound" | "unit">;
 
 const figure = (value: number): string =>
