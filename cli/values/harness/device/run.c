@@ -1,8 +1,9 @@
 // Runs builtins on a device. It needs the C library and the device's driver, and nothing else.
 //
-//   run RESULTS [DEVICE]                           runs the kit in whose folder the program lies
-//   run RESULTS DEVICE DRIVER CODE JOBS [LIBRARY]  runs one unit: some code, and the jobs that call it
+//   run RESULTS [DEVICE]                            runs the kit in whose folder the program lies
+//   run RESULTS DEVICE DRIVER LIBRARY CODE JOBS...  runs the units that are named, in one process
 //
+// A unit is some code, and the jobs that call it. Only a driver that links the library by itself reads LIBRARY.
 // A kit has a file named `kit` with the driver's name and the number of units, and then the first lines of the results.
 // Its units are 0.code and 0.jobs, and so on, and a driver that links the library by itself gets the file `library`.
 // cli/values/device/results-file.ts explains the results.
@@ -49,7 +50,9 @@ static struct {
 } *shared;
 
 static const Driver *driver;
-static const char *wanted_device, *results_path, *only_code, *only_jobs, *library = "library";
+static const char *wanted_device, *results_path, *library = "library";
+// Outside a kit, the paths of each unit's code and jobs.
+static char **named;
 static unsigned patience;
 static unsigned unit_count;
 static int results;
@@ -116,9 +119,9 @@ static void take_job(Worker *worker, const Job *job) {
 }
 
 static void take_unit(Worker *worker) {
-  FILE *jobs = open_file(only_jobs ? only_jobs : problem("%u.jobs", worker->unit));
+  FILE *jobs = open_file(named ? named[2 * worker->unit + 1] : problem("%u.jobs", worker->unit));
   size_t bytes;
-  char *code = rest_of(open_file(only_code ? only_code : problem("%u.code", worker->unit)), &bytes);
+  char *code = rest_of(open_file(named ? named[2 * worker->unit] : problem("%u.code", worker->unit)), &bytes);
   Job job;
   for (unsigned index = 0, first = worker->job; worker->has_unit && read_job(jobs, &job); index++) {
     if (job.follows_device) job.flushable &= ~shared->kept_widths;
@@ -156,7 +159,7 @@ static _Noreturn void work(Worker *worker) {
       if ((worker->unit = shared->next_unit++) >= unit_count) _exit(0);
       worker->job = 0;
       worker->has_unit = true;
-      if (!only_code) fprintf(stderr, "unit %u of %u\n", worker->unit + 1, unit_count);
+      if (!named) fprintf(stderr, "unit %u of %u\n", worker->unit + 1, unit_count);
     }
     take_unit(worker);
   }
@@ -218,7 +221,7 @@ static void run_units(void) {
   shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) give_up("cannot share memory", strerror(errno));
   cpu_set_t cores;
-  unsigned count = sched_getaffinity(0, sizeof cores, &cores) ? 1 : (unsigned)CPU_COUNT(&cores);
+  unsigned count = named || sched_getaffinity(0, sizeof cores, &cores) ? 1 : (unsigned)CPU_COUNT(&cores);
   if (count > MOST_WORKERS) count = MOST_WORKERS;
   // One goes ahead, so that a missing device is reported once.
   start(shared->workers);
@@ -238,25 +241,24 @@ static void open_kit(void) {
 }
 
 int main(int count, char **words) {
-  if ((count != 2 && count != 3 && count != 6 && count != 7) || *words[1] == '-')
-    give_up("usage", "run RESULTS [DEVICE]");
+  const bool is_kit = count == 2 || count == 3;
+  if (!(is_kit || (count >= 7 && count % 2)) || *words[1] == '-') give_up("usage", "run RESULTS [DEVICE]");
   results_path = words[1];
   wanted_device = count > 2 ? words[2] : "";
   results = open(results_path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0666);
   if (results < 0) give_up(results_path, strerror(errno));
-  if (count < 6) open_kit();
+  if (is_kit) open_kit();
   else {
     driver = driver_named(words[3]);
-    only_code = words[4];
-    only_jobs = words[5];
-    if (count == 7) library = words[6];
-    unit_count = 1;
+    library = words[4];
+    named = words + 5;
+    unit_count = (unsigned)(count - 5) / 2;
   }
   patience = patience_of(driver);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   run_units();
   APPEND("end %u %s\n", shared->kept_widths, shared->device);
-  if (count < 6)
+  if (is_kit)
     fprintf(stderr, "%s was busy for %.1f s\nJudge the results with: clcforge test LIBRARY --results %s\n",
             shared->device, (double)shared->busy_microseconds / 1e6, results_path);
   return 0;
