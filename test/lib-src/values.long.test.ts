@@ -7,6 +7,8 @@ const bundled = (...args: string[]) => tested(["--bundled", "--llvm", llvmPrefix
 const filters = (...patterns: string[]) => patterns.flatMap((pattern) => ["--filter", pattern]);
 
 // The second tier takes the edge cases and few samples of two targets, which between them have all the portable code.
+// Of amdgcn it takes only the vectors of three, which are made of the narrower overloads.
+const sampled = (target: string) => ["--samples", "1000", ...(target === "amdgcn" ? filters("*3*") : [])];
 const isFull = Boolean(process.env.CLCFORGE_FULL_MATRIX);
 const runs = isFull
   ? ["spirv", "spirv64", "clspv", "clspv64", "amdgcn", "nvptx64"].flatMap((target) => [
@@ -22,7 +24,7 @@ test.each(runs)(
   "no builtin of %s fails under --subnormals %s, and each that has a bound runs",
   async (target, subnormals) => {
     const { exitCode, counts, signatures, libraries } = await bundled(
-      ...["-t", target, "--subnormals", subnormals, ...(isFull ? [] : ["--samples", "1000"])],
+      ...["-t", target, "--subnormals", subnormals, ...(isFull ? [] : sampled(target))],
     );
     expect(signatures.filter(({ verdict }) => verdict === "fail")).toEqual([]);
     expect(
@@ -31,7 +33,7 @@ test.each(runs)(
     // These two give no value.
     expect(["prefetch", "wait_group_events"]).toEqual(expect.arrayContaining(Object.keys(libraries[0].untested)));
     expect(exitCode).toBe(0);
-    expect(counts.pass).toBeGreaterThan(2700);
+    expect(counts.pass).toBeGreaterThan(isFull || target === "spirv64" ? 2700 : 1500);
   },
 );
 

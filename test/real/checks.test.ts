@@ -70,7 +70,7 @@ describe("libclc 22's SPIR-V", () => {
 
 describe("libclc 19 for clspv", () => {
   const source = scratch();
-  const args = ["-t", "clspv", "--llvm", llvm(19)];
+  const args = ["-t", "clspv", "--llvm", llvm(19), ...realCache()];
   const known = "known: nothing defines '__clc_ep_log', and 'acosh(double)' needs it";
   const added = join(source, "clspv/lib/added.cl");
   let library: Buffer;

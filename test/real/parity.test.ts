@@ -18,8 +18,8 @@ const triples = [
   "nvptx64-nvidia-cuda",
 ];
 const sample: Cell[] = [
-  [15, "amdgcn--amdhsa"],
   [19, "spirv64-mesa3d-"],
+  [23, "spirv32-unknown-vulkan"],
 ];
 const matrix: Cell[] = [
   ...[15, 17].map((release): Cell => [release, "clspv--;clspv64--;amdgcn--amdhsa;spirv64-mesa3d-"]),

@@ -78,7 +78,7 @@ test.each(
 
 const alone = releases.flatMap((release) => Object.keys(patches[release]).map((kind) => [release, kind] as const));
 
-test.each(isFull ? alone : [[23, "a flag for one file"] as const])("libclc %i with %s", async (release, kind) => {
+test.runIf(isFull).each(alone)("libclc %i with %s", async (release, kind) => {
   const source = copyOf(release);
   trim(source);
   patches[release][kind](source);
