@@ -64,7 +64,7 @@ function configuresFor(release: number, hasNewTarget: boolean, isWhole = false) 
   return release === 23 ? targets : [targets.join(";")];
 }
 
-const releases = [19, 22, 23];
+const releases = isFull ? [19, 22, 23] : [19, 23];
 
 test.each(
   releases.flatMap((release) => [[release, "cut short"] as const, ...(isFull ? [[release, "whole"] as const] : [])]),
@@ -85,10 +85,9 @@ test.runIf(isFull).each(alone)("libclc %i with %s", async (release, kind) => {
   await expectSameInstall(release, source, configuresFor(release, kind === "a new target"), undefined, ["--no-verify"]);
 });
 
-test("libclc 23 builds with neither its description nor 22's, as a later release would", async () => {
+test.runIf(isFull)("libclc 23 builds with neither its description nor 22's, as a later release would", async () => {
   const source = copyOf(23);
-  if (!isFull) trim(source);
-  const triples = ["spirv64-unknown-vulkan", "spirv64-unknown-unknown", ...(isFull ? ["amdgcn-amd-amdhsa-llvm"] : [])];
+  const triples = ["spirv64-unknown-vulkan", "spirv64-unknown-unknown", "amdgcn-amd-amdhsa-llvm"];
   await expectSameInstall(23, source, triples, packageWithout("targets/libclc-22.json", "targets/libclc-23.json"), [
     // Nothing then knows these for defects of the release.
     ...["spirvVersion", "spirvForbidden:SPV_KHR_fma", "cycles"].flatMap((name) => ["--accept", name]),
