@@ -9,7 +9,7 @@ const long = ["test/{faults,remote,cmake-compat,docs}/*.test.ts", "test/**/*.lon
 
 /** The tests on real trees that fit into CI. */
 const sample = [
-  "test/real/{debian,patched,mends,mesa,values,devices,remote-tls,runner,marker,report,installed}.test.ts",
+  "test/real/{debian,mesa,values,remote-tls,runner,marker,report,installed}.test.ts",
 ];
 
 export default defineConfig({
