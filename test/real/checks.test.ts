@@ -23,10 +23,9 @@ async function verified(source: string, folder: string, ...args: string[]) {
 
 test("Debian's libclc 19, which upstream's build made, has no finding", async () => {
   const folder = join(debianPackage("libclc-19"), "usr/lib/clc");
-  const isFull = Boolean(process.env.CLCFORGE_FULL_MATRIX);
-  const targets = ["-t", isFull ? "amdgcn,nvptx64--,r600--" : "nvptx64--"];
+  const targets = ["-t", "amdgcn,nvptx64--,r600--"];
   const findings = await verified(tree("libclc-19"), folder, "--llvm", llvm(19), ...targets);
-  expect(Object.values(findings)).toEqual(Array(isFull ? 6 : 1).fill([]));
+  expect(Object.values(findings)).toEqual(Array(6).fill([]));
 });
 
 test("bitcode that is newer than the toolchain gets one line", async () => {
@@ -54,7 +53,7 @@ describe("libclc 22's SPIR-V", () => {
     "nothing defines '__clc_flush_denormal_if_not_supported(float)', and 'fma(float, float, float)' needs it";
 
   test("as published, is delivered with a warning, and verify names its unresolved import", async () => {
-    const { out, stderr } = await built([source, ...args, "--as-published", ...realCache()]);
+    const { out, stderr } = await built([source, ...args, "--as-published"]);
     expect(stderr.match(/^.*warning.*$/gm)).toEqual([
       expect.stringContaining(`${defect} (${source}/clc/lib/generic/math/clc_sw_fma.cl)`),
     ]);
@@ -62,7 +61,7 @@ describe("libclc 22's SPIR-V", () => {
   });
 
   test("is healthy by default", async () => {
-    const { out, stderr } = await built([source, ...args, ...realCache()]);
+    const { out, stderr } = await built([source, ...args]);
     expect(stderr).not.toContain("warning");
     expect(await verified(source, out, ...args)).toEqual({ "spirv64-mesa3d-.spv": [] });
   });
@@ -70,7 +69,7 @@ describe("libclc 22's SPIR-V", () => {
 
 describe("libclc 19 for clspv", () => {
   const source = scratch();
-  const args = ["-t", "clspv", "--llvm", llvm(19), ...realCache()];
+  const args = ["-t", "clspv", "--llvm", llvm(19)];
   const known = "known: nothing defines '__clc_ep_log', and 'acosh(double)' needs it";
   const added = join(source, "clspv/lib/added.cl");
   let library: Buffer;

@@ -13,16 +13,16 @@ const build = (release: number, target: string, source?: string, ...more: string
 const mendsOf = ({ out }) => manifestOf(out).libraries[0].mends?.map(({ name }) => name) ?? [];
 
 const cells: [number, string, string[], string[]][] = [
+  [15, "clspv", ["half-ldexp", "ep-log", "tan"], ["ldexp(half, int)", "acosh(double)"]],
   [15, "spirv64", ["half-ldexp"], ["ldexp(half, int)"]],
   [19, "clspv", ["ep-log"], ["acosh(double)"]],
-  [15, "clspv", ["half-ldexp", "ep-log", "tan"], ["ldexp(half, int)", "acosh(double)"]],
   [16, "clspv64", ["half-ldexp", "ep-log", "tan"], ["ldexp(half, int)", "acosh(double)"]],
   [17, "clspv", ["half-ldexp", "ep-log", "clspv-marker"], ["ldexp(half, int)", "acosh(double)"]],
   [18, "clspv64", ["half-ldexp", "ep-log", "clspv-marker"], ["ldexp(half, int)", "acosh(double)"]],
   [18, "spirv", ["half-ldexp"], []],
 ];
 
-test.each(process.env.CLCFORGE_FULL_MATRIX ? cells : cells.slice(0, 2))(
+test.each(process.env.CLCFORGE_FULL_MATRIX ? cells : cells.slice(0, 3))(
   "libclc %i's %s has no unresolved helper, and the builtins that needed one are right",
   async (release, target, mends, signatures) => {
     const result = await build(release, target, undefined, "--strict");

@@ -64,7 +64,7 @@ function configuresFor(release: number, hasNewTarget: boolean, isWhole = false) 
   return release === 23 ? targets : [targets.join(";")];
 }
 
-const releases = isFull ? [19, 22, 23] : [19, 23];
+const releases = [19, 22, 23];
 
 test.each(
   releases.flatMap((release) => [[release, "cut short"] as const, ...(isFull ? [[release, "whole"] as const] : [])]),
@@ -78,16 +78,17 @@ test.each(
 
 const alone = releases.flatMap((release) => Object.keys(patches[release]).map((kind) => [release, kind] as const));
 
-test.runIf(isFull).each(alone)("libclc %i with %s", async (release, kind) => {
+test.each(isFull ? alone : [[23, "a flag for one file"] as const])("libclc %i with %s", async (release, kind) => {
   const source = copyOf(release);
   trim(source);
   patches[release][kind](source);
   await expectSameInstall(release, source, configuresFor(release, kind === "a new target"), undefined, ["--no-verify"]);
 });
 
-test.runIf(isFull)("libclc 23 builds with neither its description nor 22's, as a later release would", async () => {
+test("libclc 23 builds with neither its description nor 22's, as a later release would", async () => {
   const source = copyOf(23);
-  const triples = ["spirv64-unknown-vulkan", "spirv64-unknown-unknown", "amdgcn-amd-amdhsa-llvm"];
+  if (!isFull) trim(source);
+  const triples = ["spirv64-unknown-vulkan", "spirv64-unknown-unknown", ...(isFull ? ["amdgcn-amd-amdhsa-llvm"] : [])];
   await expectSameInstall(23, source, triples, packageWithout("targets/libclc-22.json", "targets/libclc-23.json"), [
     // Nothing then knows these for defects of the release.
     ...["spirvVersion", "spirvForbidden:SPV_KHR_fma", "cycles"].flatMap((name) => ["--accept", name]),
