@@ -1,24 +1,22 @@
 // The install layouts by name: those in targets/layouts, and those that a project's descriptions state.
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readFileSync } from "node:fs";
 import { type Layout, layoutSchema } from "../project/install-schema.ts";
 import { InputError } from "../support/errors.ts";
-import { packageRoot } from "../support/package-root.ts";
+import { shippedLayouts } from "../support/shipped-layouts.ts";
 import { suggestion } from "../support/suggest.ts";
 
-const folder = join(packageRoot, "targets/layouts");
 export const defaultLayout = "upstream";
 
 export type Layouts = ReadonlyMap<string, Layout>;
 
 export function chooseLayouts(described: Readonly<Record<string, Layout>>, names: readonly string[] = []): Layouts {
-  const shipped = readdirSync(folder).map((file) => basename(file, ".json"));
+  const shipped = shippedLayouts();
   const layoutOf = (name: string): Layout => {
     if (Object.hasOwn(described, name)) return described[name]!;
-    if (shipped.includes(name))
-      return layoutSchema.parse(JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8")));
+    const file = shipped.get(name);
+    if (file) return layoutSchema.parse(JSON.parse(readFileSync(file, "utf8")));
     throw new InputError(
-      `unknown layout '${name}'${suggestion(name, new Set([...shipped, ...Object.keys(described)]))}`,
+      `unknown layout '${name}'${suggestion(name, new Set([...shipped.keys(), ...Object.keys(described)]))}`,
     );
   };
   return new Map((names.length > 0 ? names : [defaultLayout]).map((name) => [name, layoutOf(name)]));

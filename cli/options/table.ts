@@ -19,17 +19,6 @@ export const faultKinds = [
 ] as const;
 export const planFormats = ["json", "ninja", "compile-commands"] as const;
 
-const standardLayouts = [
-  ...["clang", "clspv-flat", "clspv-spir", "clspv-unknown", "clspv-vulkan"],
-  ...["embed", "mesa", "mesa-fork", "upstream"],
-];
-/** What the shells complete for a flag that also takes the names of a user's description. */
-export const usualValues: Readonly<Record<string, readonly string[]>> = {
-  "--target": ["amdgcn", "clspv", "clspv64", "nvptx64", "spirv", "spirv64"],
-  "--layout": standardLayouts,
-  "--for": standardLayouts,
-};
-
 const json = under("Options:", {
   json: { kind: "switch", flag: "--json", help: "print the result as one JSON object", isCommandLineOnly: true },
 });

@@ -38,6 +38,10 @@ export interface Candidate {
 
 type Options = CountedOptions & ChoosingOptions;
 
+/** How reports name a library of `source`: a file by its path, and a tree's library as in `libclc (clspv--)`. */
+export const labelOf = (source: string | undefined, library: string): string =>
+  source === undefined || source === library ? library : `${source} (${library})`;
+
 /** A description that has no targets gives its rules under `everyTarget`. */
 async function describedValues(
   file: string,
@@ -155,7 +159,7 @@ export function withCounterparts<T>(
       const values = { constants, ...found.values, functions, names };
       return {
         ...found,
-        name: isLibraryFile(against) ? against : `${String(against)} (${found.name})`,
+        name: labelOf(against, found.name),
         values,
         taken: candidate.taken,
       };

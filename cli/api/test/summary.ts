@@ -4,6 +4,7 @@ import { type ChangedBuiltin, markdownSummary } from "../../values/report/markdo
 import type { TestedLibrary } from "../../values/report/results.ts";
 import { byStandardText } from "../../values/rules/signature.ts";
 import { diff } from "../diff.ts";
+import { labelOf } from "./candidates.ts";
 import { sizesIn } from "./library-code.ts";
 import type { Outcome, TestRun } from "./test-library.ts";
 import { timeHere } from "./timing.ts";
@@ -45,7 +46,5 @@ export async function summaryOf(library: TestedLibrary, now: Outcome, before: Ou
   const filter = [...plainest.values()].filter((text) => text !== undefined);
   const times =
     filter.length > 0 ? await timeHere([now.candidate, before.candidate], { ...run.options, filter }) : undefined;
-  const { source } = run.options;
-  const subject = source === undefined || source === library.name ? library.name : `${source} (${library.name})`;
-  return markdownSummary(subject, library, changed, times);
+  return markdownSummary(labelOf(run.options.source, library.name), library, changed, times);
 }

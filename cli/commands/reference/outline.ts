@@ -1,7 +1,7 @@
 // All that `--help` knows of the commands, as plain data. The completions and the references are written from it.
 import { type Command, Help, type Option } from "commander";
 import { groups } from "d3-array";
-import { usualValues } from "../../options/table.ts";
+import { shippedLayouts } from "../../support/shipped-layouts.ts";
 
 export interface Entry {
   /** As `--help` shows it, such as `-t, --target <name>`. */
@@ -50,11 +50,17 @@ function notesOf(command: Command): string {
   return text.slice(command.helpInformation().length).trim();
 }
 
+/** What the shells complete for a flag that also takes the names of a user's description. */
+function usualValues(flag: string | undefined): string[] | undefined {
+  if (flag === "--target") return ["amdgcn", "clspv", "clspv64", "nvptx64", "spirv", "spirv64"];
+  return flag === "--layout" || flag === "--for" ? [...shippedLayouts().keys()] : undefined;
+}
+
 function flagOf(option: Option): Flag {
   return {
     term: option.flags,
     description: help.optionDescription(option),
-    choices: option.argChoices ?? usualValues[option.long ?? ""],
+    choices: option.argChoices ?? usualValues(option.long),
     names: [option.short ?? [], option.long ?? []].flat(),
     takesValue: option.required,
     heading: (option.helpGroupHeading ?? "Options:").replace(/:$/, ""),
