@@ -8,9 +8,7 @@ const limits = { testTimeout: 600_000, hookTimeout: 600_000 };
 const long = ["test/{faults,remote,cmake-compat,docs}/*.test.ts", "test/**/*.long.test.ts"];
 
 /** The tests on real trees that fit into CI. */
-const sample = [
-  "test/real/{debian,mesa,values,remote-tls,runner,marker,report,installed}.test.ts",
-];
+const sample = ["test/real/{debian,describe,mesa,values,remote-tls,runner,marker,report,installed}.test.ts"];
 
 export default defineConfig({
   test: {

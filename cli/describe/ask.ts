@@ -91,6 +91,14 @@ async function machineOf(toolchain: Toolchain, { code }: TreeListing): Promise<M
   };
 }
 
+/** Where the tree's CMake may find the toolchain's programs. */
+function toolsOf({ programs, llvmPrefix }: Machine): string[] {
+  const installed = Object.entries(programs).filter(([, path]) => path !== undefined);
+  return installed.flatMap(([name, path]) =>
+    llvmPrefix === undefined ? path! : [path!, join(llvmPrefix, "bin", name)],
+  );
+}
+
 function routeFor(
   { targets }: Project,
   { spirvRoute, isNear }: CMakeQuestion,
@@ -194,7 +202,7 @@ export async function askCMake(
     const scratch = new Scratch(view.realPath(folder), tree, machine);
     const configure = async (variables: CMakeVariables): Promise<ConfiguredTree> => {
       const configured = await scratch.configure(toolchain.prober, variables, limits);
-      dependencies.push(dependenciesOf(configured.trace, scratch.folder));
+      dependencies.push(dependenciesOf(configured.trace, scratch.folder, toolsOf(machine)));
       // What the tree's CMake does beyond that may include writing its own sources.
       if (dependencies.at(-1)!.untracked) view.update(view.lookAgain());
       return observe(scratch, configured);

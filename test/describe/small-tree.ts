@@ -1,9 +1,9 @@
 // A small tree with a CMake build of its own, which no description knows.
-import { readFileSync, symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execaSync } from "execa";
 import { disassemble } from "../support/ir.ts";
-import { llvmPrefix } from "../support/llvm.ts";
+import { llvmPrefix, llvmTool } from "../support/llvm.ts";
 import { scratch } from "../support/scratch.ts";
 
 export const cmake = (more = "") => `cmake_minimum_required(VERSION 3.20)
@@ -42,4 +42,12 @@ export function pathWith(...programs: string[]) {
   for (const name of ["prlimit", "flock", ...programs])
     symlinkSync(execaSync("which", [name]).stdout, join(folder, name));
   return folder;
+}
+
+/** An LLVM as it is without its development package. Links would lead clcforge to the real prefix. */
+export function bareLlvm(prefix = llvmPrefix) {
+  const bare = scratch({ "bin/.keep": "" });
+  for (const name of ["clang", "llvm-link", "llvm-as", "llvm-ar", "opt"])
+    writeFileSync(join(bare, "bin", name), `#!/bin/sh\nexec ${llvmTool(name, prefix)} "$@"\n`, { mode: 0o755 });
+  return bare;
 }

@@ -1,12 +1,11 @@
 // A tree's CMake sees the user's real surroundings, and its answer is kept only while all that it looked at holds.
-import { chmodSync, cpSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { built, clcforge } from "../support/cli.ts";
-import { llvmTool } from "../support/llvm.ts";
 import { buildOf, projectWith } from "../support/project.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
-import { irOf, pathWith, tools, treeWith } from "./small-tree.ts";
+import { bareLlvm, irOf, pathWith, tools, treeWith } from "./small-tree.ts";
 
 /** The tree lies in a folder of its own, so that a test can put files beside it. */
 function placed(code: string) {
@@ -73,13 +72,26 @@ test("LLVM's real package answers where it is installed, and the stand-in refuse
   writeFileSync(path, readFileSync(path, "utf8").replace("NONE", "C CXX"));
   expect(await answerOf([source])).toBe(2);
 
-  const bare = scratch({ "bin/.keep": "" });
-  for (const name of ["clang", "llvm-link", "llvm-as", "llvm-ar", "opt"]) {
-    writeFileSync(join(bare, "bin", name), `#!/bin/sh\nexec ${llvmTool(name)} "$@"\n`);
-    chmodSync(join(bare, "bin", name), 0o755);
-  }
-  const { exitCode, stderr } = await clcforge(["build", source, "--llvm", bare]);
+  const { exitCode, stderr } = await clcforge(["build", source, "--llvm", bareLlvm()]);
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/CMakeLists.txt:8: .* reads LLVM_TARGETS_TO_BUILD/)]);
+});
+
+test("the stand-in lets a tree name LLVM's headers for its own program, but not for a library", async () => {
+  const onBare = (code: string) => clcforge(["build", treeWith(code), "--llvm", bareLlvm(), "--no-verify"]);
+  expect((await onBare("include_directories(${LLVM_INCLUDE_DIRS})")).exitCode).toBe(0);
+  for (const code of [
+    "list(APPEND flags -I${LLVM_INCLUDE_DIRS})",
+    "include_directories(${LLVM_INCLUDE_DIRS}/vendor)",
+    "add_definitions(-DHOST=${LLVM_HOST_TRIPLE})",
+    'separate_arguments(flags UNIX_COMMAND "${LLVM_DEFINITIONS}")',
+  ])
+    expect((await onBare(code)).stderr, code).toMatch(/CMakeLists.txt:8: .* reads LLVM_\w+, which clcforge cannot/);
+});
+
+test("a description names a command that cannot be tracked without its temporary folder", async () => {
+  const source = treeWith("execute_process(COMMAND ${CMAKE_AR} t ./none.a)");
+  const { stdout } = await clcforge(["describe", source, ...tools]);
+  expect(JSON.parse(stdout).cmake.untracked).toBe("execute_process(COMMAND llvm-ar) in CMakeLists.txt");
 });
 
 test("doctor names the CMake that a tree needs, and how to get it", async () => {

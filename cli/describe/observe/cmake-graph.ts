@@ -13,6 +13,7 @@ import type { Configured, Scratch } from "./configure.ts";
 import { programChanges } from "./host-program.ts";
 import { isSourceOrHeader } from "./listing.ts";
 import { type ShellCommand, shellCommands } from "./shell-commands.ts";
+import { llvmHeaderFolders } from "./trace.ts";
 
 /** Rules that build programs for this machine. */
 const hostRule = /^(C|CXX)_/;
@@ -35,11 +36,13 @@ export class CMakeGraph {
   readonly #flags = new Map<string, string>();
   readonly #real = memoize((path: string) => resolve(this.#folder, path));
   readonly #places: RegExp;
+  readonly #llvmHeaders: readonly string[];
 
   /** The graph holds the runs that Ninja's default goal needs, and those that make `goals`, which are real paths. */
-  constructor(scratch: Scratch, { folder }: Configured, goals: readonly string[]) {
+  constructor(scratch: Scratch, { folder, trace }: Configured, goals: readonly string[]) {
     this.#scratch = scratch;
     this.#folder = folder;
+    this.#llvmHeaders = llvmHeaderFolders(trace);
     const places = [folder, scratch.root];
     this.#places = new RegExp(places.map((path) => `(${path.replace(/\W/g, "\\$&")})(?![\\w.-])`).join("|"), "g");
     const edges = readNinja("build.ninja", (file) => readFileSync(resolve(folder, file), "utf8"));
@@ -111,7 +114,7 @@ export class CMakeGraph {
       return add({ tool: copyTool, args: [place(given[0]!)], output: place(given[1]!) });
     if (isCMake()) throw refusal("it runs CMake itself");
 
-    const args = this.#stagedArguments(edge, cwd, given);
+    const args = this.#stagedArguments(edge, cwd, this.#withoutLlvmHeaders(edge, given));
     const named = args.map((arg) => arg.replace(/^-[\w-]+=/, ""));
     const output =
       stdout === undefined
@@ -142,6 +145,13 @@ export class CMakeGraph {
       .map(({ outputs }) => outputs[0]!);
     return programChanges(compiles, libraries, this.#scratch.root);
   });
+
+  /** libclc names LLVM's headers for prepare_builtins, but include_directories() hands them to OpenCL C's compiles too. */
+  #withoutLlvmHeaders(edge: Edge, words: readonly string[]): string[] {
+    const handedOn = this.#llvmHeaders.filter((folder) => edge.variable("INCLUDES").includes(folder));
+    const places = handedOn.map((folder) => words.indexOf(`-I${folder}`));
+    return words.filter((_, index) => !places.includes(index));
+  }
 
   #stagedArguments(edge: Edge, cwd: string, words: readonly string[]): string[] {
     const listed = (word: string): string | string[] => {

@@ -97,9 +97,12 @@ export function standInCompilers(clang: string): Record<string, string> {
 const ofRealPackage =
   /\bLLVM_(ENABLE_(?!RUNTIMES|PER_TARGET|PROJECTS)\w+|TARGETS_\w+|ALL_TARGETS|(TARGET|HOST)_TRIPLE\w*|NATIVE_ARCH|(MAIN_)?INCLUDE_DIRS?|LIBRARY_DIRS?|DEFINITIONS|AVAILABLE_LIBS|LINK_LLVM_DYLIB|DYLIB_COMPONENTS|BUILD_(TYPE|32_BITS)|ABI_BREAKING_CHECKS|APPEND_VC_REV|LIBDIR_SUFFIX|ON_UNIX|VERSION_SUFFIX|WITH_Z3|USE_SPLIT_DWARF|PLUGIN_EXT|PTHREAD_LIB|PACKAGE_BUGREPORT)\b|\bTARGET LLVM\w*|\bTARGET_TRIPLE\}/;
 const ofRealCompiler = /\bCMAKE_C(XX)?_COMPILER_(ID|VERSION)\b|\bCMAKE_COMPILER_IS_\w+/;
-/** These commands only print, or set up the program for this machine. */
-const leavesLibrariesAlone =
-  /^(message|target_(include_directories|link_libraries)|add_definitions|separate_arguments)$/;
+
+/** The words of a command, less those that are only printed, or only serve the program for this machine. */
+function wordsThatReachLibraries(name: string, words: readonly string[]): readonly string[] {
+  if (name === "message" || name === "target_link_libraries") return [];
+  return /^(target_)?include_directories$/.test(name) ? words.filter((word) => word !== "${LLVM_INCLUDE_DIRS}") : words;
+}
 
 /** The first thing that the project has asked, and that a stand-in could not answer, with its place. */
 export function unanswered(
@@ -107,7 +110,7 @@ export function unanswered(
   standIns: { readonly llvm?: string; readonly compilers: boolean },
 ): { question: string; place: string } | undefined {
   for (const { name, words, place } of writtenCalls(trace)) {
-    const text = leavesLibrariesAlone.test(name) ? "" : words.join(" ");
+    const text = wordsThatReachLibraries(name, words).join(" ");
     const found = (standIns.llvm && ofRealPackage.exec(text)) || (standIns.compilers && ofRealCompiler.exec(text));
     if (found) return { question: found[0].replace("}", ""), place };
   }

@@ -46,6 +46,14 @@ export function writtenCalls(trace: readonly TracedCommand[]): { place: string; 
   );
 }
 
+/** The folders that LLVM's package has put in LLVM_INCLUDE_DIRS. */
+export function llvmHeaderFolders(trace: readonly TracedCommand[]): readonly string[] {
+  const setting = trace.findLast(
+    ({ isOwn, name, args }) => !isOwn && name === "set" && args[0] === "LLVM_INCLUDE_DIRS",
+  );
+  return setting?.args.slice(1) ?? [];
+}
+
 /** What these do inside CMake's and LLVM's modules depends only on the toolchain, which is tracked by other means. */
 function setsUpToolchain({ name, args: [first = ""] }: TracedCommand): boolean {
   if (name === "find_package") return /^(LLVM|Clang|Python3|Python)$/.test(first);
@@ -54,6 +62,7 @@ function setsUpToolchain({ name, args: [first = ""] }: TracedCommand): boolean {
 }
 
 const isLlvmProgram = (path: string): boolean => /^(clang|opt|llc|llvm-[a-z-]+)(-\d+)?$/.test(basename(path));
+const isModuleOfCMake = (path: string): boolean => /\/share\/cmake[-\d.]*\/Modules\//.test(path);
 const testsPath = /^(EXISTS|IS_DIRECTORY|IS_SYMLINK|IS_READABLE|IS_WRITABLE|IS_EXECUTABLE)$/;
 const readsFile = /^(READ|STRINGS|SIZE|MD5|SHA\w+)$/;
 const writesFile = /^(WRITE|APPEND|TOUCH|TOUCH_NOCREATE|MAKE_DIRECTORY|REMOVE|REMOVE_RECURSE)$/;
@@ -71,7 +80,23 @@ function commandWords(args: readonly string[]): string[][] {
   });
 }
 
-export function dependenciesOf(trace: readonly TracedCommand[], scratchFolder: string): Dependencies {
+/**
+ * Releases 15 to 18 and 23 define a language for CMake. They look for its template, which they then read, and try whether
+ * its compiler works. Neither depends on more than the toolchain and the files that are named.
+ */
+function setsUpLanguage({ file, name, args }: TracedCommand): boolean {
+  if (name === "find_file") return /^CMake\w+Compiler\.cmake\.in$/.test(args[1] ?? "");
+  if (!/^CMakeTest\w+Compiler\.cmake$/.test(basename(file))) return false;
+  if (name === "try_compile") return /^CMAKE_\w+_COMPILER_WORKS$/.test(args[0] ?? "");
+  return name === "execute_process" && commandWords(args).every(([program = ""]) => isLlvmProgram(program));
+}
+
+/** The paths in `tools` are the toolchain's. They are left out, so that a kept description holds on other machines. */
+export function dependenciesOf(
+  trace: readonly TracedCommand[],
+  scratchFolder: string,
+  tools: readonly string[],
+): Dependencies {
   const paths = new Map<string, Dependencies["paths"][number]>();
   const untracked: string[] = [];
   // A relative path starts from the folder of the CMakeLists.txt that is running, even inside a function from elsewhere.
@@ -86,7 +111,7 @@ export function dependenciesOf(trace: readonly TracedCommand[], scratchFolder: s
   const follow = ({ name, args }: TracedCommand): boolean => {
     const [first = "", second = ""] = args;
     if (["if", "elseif", "while"].includes(name)) {
-      track("exists", ...args.filter((_, index) => testsPath.test(args[index - 1] ?? "")));
+      track("exists", ...args.filter((arg, index) => testsPath.test(args[index - 1] ?? "") && !tools.includes(arg)));
       return !args.includes("IS_NEWER_THAN");
     }
     if (name === "file") {
@@ -108,7 +133,7 @@ export function dependenciesOf(trace: readonly TracedCommand[], scratchFolder: s
     } else if (name === "include") {
       // A module's name is looked up along a path, where a file of that name may yet appear.
       if (!/[./]/.test(first)) return !args.includes("OPTIONAL");
-      track("contents", first);
+      if (!isModuleOfCMake(first)) track("contents", first);
     } else if (name === "execute_process") {
       const asksTool = ([program = "", ...rest]: string[]): boolean =>
         isLlvmProgram(program) && rest.every((word) => /^(-[\w=-]+|\w+)$/.test(word));
@@ -125,8 +150,13 @@ export function dependenciesOf(trace: readonly TracedCommand[], scratchFolder: s
       track("contents", command.file);
       if (basename(command.file) === "CMakeLists.txt") folder = dirname(command.file);
     }
-    if (cause && !setsUpToolchain(cause) && !follow(command))
-      untracked.push(`${cause.name}(${cause.args.slice(0, 2).join(" ")}) in ${basename(cause.file)}`);
+    if (!cause || setsUpToolchain(cause)) continue;
+    if (setsUpLanguage(command)) track("contents", ...command.args.filter((arg) => /^\/.*\.(cl|ll)$/.test(arg)));
+    else if (!follow(command)) {
+      // The scratch folder has a new name in every run, and a description must not change with it.
+      const words = cause.args.slice(0, 2).map((arg) => (arg.startsWith(scratchFolder) ? basename(arg) : arg));
+      untracked.push(`${cause.name}(${words.join(" ")}) in ${basename(cause.file)}`);
+    }
   }
 
   const code = writtenCalls(trace).flatMap(({ words }) => words);
