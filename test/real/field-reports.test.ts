@@ -96,7 +96,8 @@ test("86965: an edited .inc gives what a clean build does", async () => {
 });
 
 describe("198260: everything is built again for", () => {
-  const args = [smallLibclc(), "-t", "clspv", "--no-verify", "-o", scratch()];
+  // Mends add steps, and which ones depends on the version of LLVM.
+  const args = [smallLibclc(), "-t", "clspv", "--as-published", "--no-verify", "-o", scratch()];
 
   test("another libLLVM at the same path", async () => {
     const env = { LD_LIBRARY_PATH: scratch() };
