@@ -78,11 +78,10 @@ test("LLVM's real package answers where it is installed, and the stand-in refuse
 
 test("the stand-in lets a tree name LLVM's headers for its own program, but not for a library", async () => {
   const onBare = (code: string) => clcforge(["build", treeWith(code), "--llvm", bareLlvm(), "--no-verify"]);
-  expect((await onBare("include_directories(${LLVM_INCLUDE_DIRS})")).exitCode).toBe(0);
+  const forProgram = "include_directories(${LLVM_INCLUDE_DIR})\nadd_definitions(${LLVM_DEFINITIONS})";
+  expect((await onBare(forProgram)).exitCode).toBe(0);
   for (const code of [
     "list(APPEND flags -I${LLVM_INCLUDE_DIRS})",
-    "include_directories(${LLVM_INCLUDE_DIRS}/vendor)",
-    "add_definitions(-DHOST=${LLVM_HOST_TRIPLE})",
     'separate_arguments(flags UNIX_COMMAND "${LLVM_DEFINITIONS}")',
   ])
     expect((await onBare(code)).stderr, code).toMatch(/CMakeLists.txt:8: .* reads LLVM_\w+, which clcforge cannot/);

@@ -28,3 +28,9 @@ test("a patch that gives LLVM's headers to the compiles is followed", async () =
   const { targets } = await described(source, llvm(17));
   expect(JSON.stringify(targets["clspv--"].includes)).toContain(`${llvm(17)}/include`);
 });
+
+test("the stand-in refuses a setting of LLVM's that a tree's own language would take", async () => {
+  const source = copyOf(17);
+  replacing("CMakeLists.txt", /^include_directories.*/m, "$&\nadd_definitions(-DHOST=${LLVM_HOST_TRIPLE})")(source);
+  await expect(described(source, bareLlvm(llvm(17)))).rejects.toThrow("reads LLVM_HOST_TRIPLE");
+});

@@ -3,6 +3,7 @@ import { execa } from "execa";
 import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { bareLlvm } from "../describe/small-tree.ts";
 import { built, clcforge, repository } from "../support/cli.ts";
 import { disassemble } from "../support/ir.ts";
 import { llvmTool } from "../support/llvm.ts";
@@ -54,8 +55,11 @@ test("ROCm's libraries equal those of its CMake build", async () => {
   await expectEqualTo(await rocmsOwn(), (await built(argsFor("rocm", 17))).out, 17);
 });
 
-test("ROCm's libraries equal them with no description too, from its CMake alone", async () => {
-  const { out } = await built([tree("rocm"), "--from-cmake", "--llvm", llvm(17), ...realCache()]);
+test.each([
+  ["with", () => llvm(17)],
+  ["without", () => bareLlvm(llvm(17))],
+])("ROCm's libraries equal them from its CMake alone, %s LLVM's development files", async (_, prefix) => {
+  const { out } = await built([tree("rocm"), "--from-cmake", "--llvm", prefix(), ...realCache()]);
   await expectEqualTo(await rocmsOwn(), join(out, "amdgcn/bitcode"), 17);
 });
 

@@ -6,7 +6,14 @@ import type { Tree } from "../../project/tree.ts";
 import { InputError } from "../../support/errors.ts";
 import { inheritedEnvironment, type Limits } from "../../support/run-program.ts";
 import type { LlvmVersion, Prober } from "../../toolchain/probe.ts";
-import { layOutLlvm, layOutPrograms, type Programs, standInCompilers, unanswered } from "./stand-in-llvm.ts";
+import {
+  clangPackageIn,
+  layOutLlvm,
+  layOutPrograms,
+  type Programs,
+  standInCompilers,
+  unanswered,
+} from "./stand-in-llvm.ts";
 import { readTrace, type TracedCommand } from "./trace.ts";
 
 export type CMakeVariables = Readonly<Record<string, string>>;
@@ -116,6 +123,8 @@ export class Scratch {
       ...(!hasCompilers && { CMAKE_SIZEOF_VOID_P: process.arch.includes("64") ? "8" : "4" }),
       // Generators run with this Python, whichever one CMake would have preferred.
       ...(python && { Python3_EXECUTABLE: python }),
+      // CMake would go on to the package of any other version of clang that it can find.
+      ...(hasLlvm && !existsSync(clangPackageIn(llvmPrefix)) && { Clang_DIR: clangPackageIn(this.#standInPrefix) }),
       ...chosen,
       ...(hasLlvm ? realLlvm : this.#standInVariables),
       ...(!hasCompilers && standInCompilers(join(this.bin, "clang"))),

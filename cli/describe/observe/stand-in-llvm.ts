@@ -65,10 +65,12 @@ export function layOutPrograms(bin: string, programs: Programs): void {
 /** What only the program for this machine needs of llvm-config. Any harmless flag will do for those. */
 const hostQuestions = ["--libs", "--cxxflags", "--ldflags", "--system-libs"];
 
+export const clangPackageIn = (prefix: string): string => join(prefix, "lib/cmake/clang");
+
 /** Gives the variables that lead CMake to it. */
 export function layOutLlvm(prefix: string, version: LlvmVersion, programs: Programs): Record<string, string> {
   const [bin, cmake] = [join(prefix, "bin"), join(prefix, "lib/cmake/llvm")];
-  const clangPackage = join(cmake, "../clang");
+  const clangPackage = clangPackageIn(prefix);
   layOutPrograms(bin, programs);
   for (const folder of [cmake, clangPackage]) mkdirSync(folder, { recursive: true });
   const answers = `--version) echo ${version.text} ;; --bindir | --libdir) echo "\${0%/*}" ;; ${hostQuestions.join(" | ")}) echo -w ;;`;
@@ -98,10 +100,16 @@ const ofRealPackage =
   /\bLLVM_(ENABLE_(?!RUNTIMES|PER_TARGET|PROJECTS)\w+|TARGETS_\w+|ALL_TARGETS|(TARGET|HOST)_TRIPLE\w*|NATIVE_ARCH|(MAIN_)?INCLUDE_DIRS?|LIBRARY_DIRS?|DEFINITIONS|AVAILABLE_LIBS|LINK_LLVM_DYLIB|DYLIB_COMPONENTS|BUILD_(TYPE|32_BITS)|ABI_BREAKING_CHECKS|APPEND_VC_REV|LIBDIR_SUFFIX|ON_UNIX|VERSION_SUFFIX|WITH_Z3|USE_SPLIT_DWARF|PLUGIN_EXT|PTHREAD_LIB|PACKAGE_BUGREPORT)\b|\bTARGET LLVM\w*|\bTARGET_TRIPLE\}/;
 const ofRealCompiler = /\bCMAKE_C(XX)?_COMPILER_(ID|VERSION)\b|\bCMAKE_COMPILER_IS_\w+/;
 
-/** The words of a command, less those that are only printed, or only serve the program for this machine. */
-function wordsThatReachLibraries(name: string, words: readonly string[]): readonly string[] {
-  if (name === "message" || name === "target_link_libraries") return [];
-  return /^(target_)?include_directories$/.test(name) ? words.filter((word) => word !== "${LLVM_INCLUDE_DIRS}") : words;
+/** These only print, or link the program for this machine. */
+const leavesCompilesAlone = /^(message|link_directories|target_link_libraries)$/;
+/** These act on the compiles of CMake's languages, and not on custom commands. */
+const setsUpCompiles = /^((target_)?include_directories|add_definitions)$/;
+
+function wordsThatReachLibraries(name: string, words: readonly string[], hasOwnLanguage: boolean): readonly string[] {
+  if (leavesCompilesAlone.test(name)) return [];
+  if (!setsUpCompiles.test(name)) return words;
+  // The real package's headers are left out of a library's compiles too.
+  return hasOwnLanguage ? words.filter((word) => word !== "${LLVM_INCLUDE_DIRS}") : [];
 }
 
 /** The first thing that the project has asked, and that a stand-in could not answer, with its place. */
@@ -109,8 +117,9 @@ export function unanswered(
   trace: readonly TracedCommand[],
   standIns: { readonly llvm?: string; readonly compilers: boolean },
 ): { question: string; place: string } | undefined {
+  const hasOwnLanguage = trace.some(({ isOwn, file }) => isOwn && /\/CMake\w+Information\.cmake$/.test(file));
   for (const { name, words, place } of writtenCalls(trace)) {
-    const text = wordsThatReachLibraries(name, words).join(" ");
+    const text = wordsThatReachLibraries(name, words, hasOwnLanguage).join(" ");
     const found = (standIns.llvm && ofRealPackage.exec(text)) || (standIns.compilers && ofRealCompiler.exec(text));
     if (found) return { question: found[0].replace("}", ""), place };
   }
