@@ -21,6 +21,7 @@ import type { Difference } from "./fit/differences.ts";
 import { type CMakeVariables, ConfigureError, type Machine, Scratch } from "./observe/configure.ts";
 import { listingOf, type TreeListing } from "./observe/listing.ts";
 import { type ConfiguredTree, observe } from "./observe/observation.ts";
+import { llvmPackageFiles } from "./observe/stand-in-llvm.ts";
 import { type Dependencies, dependenciesOf } from "./observe/trace.ts";
 
 export interface CMakeQuestion {
@@ -78,7 +79,6 @@ async function machineOf(toolchain: Toolchain, { code }: TreeListing): Promise<M
   const paths = await Promise.all(named.map((name) => toolchain.locateIfInstalled(name)));
   const linker = await toolchain.locateIfInstalled("llvm-link");
   const prefix = linker && dirname(dirname(prober.view.realPath(linker)));
-  const ofPackage = ["lib/cmake/llvm/LLVMConfig.cmake", "bin/llvm-config"];
   const hasCompiler = (variable: string, names: string[]): boolean =>
     Boolean(process.env[variable]) || names.some((name) => prober.onPath(name));
   return {
@@ -86,7 +86,7 @@ async function machineOf(toolchain: Toolchain, { code }: TreeListing): Promise<M
     ninja: await toolchain.locate("ninja"),
     llvm: toolchain.version,
     programs: { "llvm-ranlib": undefined, ...Object.fromEntries(named.map((name, index) => [name, paths[index]])) },
-    llvmPrefix: prefix && ofPackage.every((name) => prober.view.isFile(join(prefix, name))) ? prefix : undefined,
+    llvmPrefix: prefix && llvmPackageFiles(prefix).every((path) => prober.view.isFile(path)) ? prefix : undefined,
     hasCompilers: hasCompiler("CC", ["cc", "gcc"]) && hasCompiler("CXX", ["c++", "g++"]),
   };
 }

@@ -1,7 +1,8 @@
 // A small tree with a CMake build of its own, which no description knows.
-import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execaSync } from "execa";
+import { writeScript } from "../faults/toolchains.ts";
 import { disassemble } from "../support/ir.ts";
 import { llvmPrefix, llvmTool } from "../support/llvm.ts";
 import { scratch } from "../support/scratch.ts";
@@ -48,6 +49,6 @@ export function pathWith(...programs: string[]) {
 export function bareLlvm(prefix = llvmPrefix) {
   const bare = scratch({ "bin/.keep": "" });
   for (const name of ["clang", "llvm-link", "llvm-as", "llvm-ar", "opt"])
-    writeFileSync(join(bare, "bin", name), `#!/bin/sh\nexec ${llvmTool(name, prefix)} "$@"\n`, { mode: 0o755 });
+    writeScript(join(bare, "bin", name), `exec '${llvmTool(name, prefix)}' "$@"`);
   return bare;
 }

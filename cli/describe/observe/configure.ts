@@ -10,11 +10,12 @@ import {
   clangPackageIn,
   layOutLlvm,
   layOutPrograms,
+  llvmVariables,
   type Programs,
   standInCompilers,
   unanswered,
 } from "./stand-in-llvm.ts";
-import { readTrace, type TracedCommand } from "./trace.ts";
+import { dataOfCMake, readTrace, type TracedCommand } from "./trace.ts";
 
 export type CMakeVariables = Readonly<Record<string, string>>;
 
@@ -66,7 +67,6 @@ export class Scratch {
   readonly machine: Machine;
   readonly tree: Tree;
   readonly #standInPrefix: string;
-  readonly #standInVariables: CMakeVariables;
   #builds = 0;
 
   constructor(folder: string, tree: Tree, machine: Machine) {
@@ -77,7 +77,7 @@ export class Scratch {
     this.bin = join(folder, "bin");
     layOutPrograms(this.bin, machine.programs);
     this.#standInPrefix = join(folder, "llvm");
-    this.#standInVariables = layOutLlvm(this.#standInPrefix, machine.llvm, machine.programs);
+    layOutLlvm(this.#standInPrefix, machine.llvm, machine.programs);
   }
 
   /** It takes the real LLVM and compilers if they are there and serve. Otherwise stand-ins do, as far as they can. */
@@ -114,7 +114,6 @@ export class Scratch {
     const folder = join(this.folder, `build-${++this.#builds}.d`);
     mkdirSync(folder);
     const python = prober.onPath("python3");
-    const realLlvm = { LLVM_DIR: join(llvmPrefix, "lib/cmake/llvm"), LLVM_CONFIG: join(llvmPrefix, "bin/llvm-config") };
     const variables = {
       CMAKE_BUILD_TYPE: "Release",
       CMAKE_INSTALL_PREFIX: installMarks.prefix,
@@ -126,7 +125,7 @@ export class Scratch {
       // CMake would go on to the package of any other version of clang that it can find.
       ...(hasLlvm && !existsSync(clangPackageIn(llvmPrefix)) && { Clang_DIR: clangPackageIn(this.#standInPrefix) }),
       ...chosen,
-      ...(hasLlvm ? realLlvm : this.#standInVariables),
+      ...llvmVariables(hasLlvm ? llvmPrefix : this.#standInPrefix),
       ...(!hasCompilers && standInCompilers(join(this.bin, "clang"))),
       // Distributions keep the translator apart from LLVM's other tools, so a user's own build names it too.
       ...("llvm-spirv" in programs && { LLVM_SPIRV: join(this.bin, "llvm-spirv") }),
@@ -158,6 +157,6 @@ export class Scratch {
   #isModule(file: string): boolean {
     if (isWithin(this.root, file)) return false;
     if (isWithin(this.folder, file)) return /\/(CMakeFiles|cmake)\//.test(file.slice(this.folder.length));
-    return /\/(lib(32|64)?(\/[^/]+-linux-[^/]+)?\/cmake|share\/cmake[-\d.]*)\//.test(file);
+    return /\/lib(32|64)?(\/[^/]+-linux-[^/]+)?\/cmake\//.test(file) || dataOfCMake.test(file);
   }
 }

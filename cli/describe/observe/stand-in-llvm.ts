@@ -1,7 +1,7 @@
 // An LLVM prefix that has the toolchain's programs and just enough CMake to be found. It serves where LLVM's development
 // files or a C++ compiler are missing. A tree that asks it what only the real one could answer is refused.
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { LlvmVersion } from "../../toolchain/probe.ts";
 import { type TracedCommand, writtenCalls } from "./trace.ts";
 
@@ -67,22 +67,31 @@ const hostQuestions = ["--libs", "--cxxflags", "--ldflags", "--system-libs"];
 
 export const clangPackageIn = (prefix: string): string => join(prefix, "lib/cmake/clang");
 
-/** Gives the variables that lead CMake to it. */
-export function layOutLlvm(prefix: string, version: LlvmVersion, programs: Programs): Record<string, string> {
-  const [bin, cmake] = [join(prefix, "bin"), join(prefix, "lib/cmake/llvm")];
-  const clangPackage = clangPackageIn(prefix);
-  layOutPrograms(bin, programs);
+/** The variables that lead CMake to the LLVM in a prefix. */
+export function llvmVariables(prefix: string): Record<"LLVM_DIR" | "LLVM_CONFIG", string> {
+  return { LLVM_DIR: join(prefix, "lib/cmake/llvm"), LLVM_CONFIG: join(prefix, "bin/llvm-config") };
+}
+
+/** The files that CMake needs in order to find the LLVM in a prefix. */
+export function llvmPackageFiles(prefix: string): [cmakeFile: string, program: string] {
+  const { LLVM_DIR, LLVM_CONFIG } = llvmVariables(prefix);
+  return [join(LLVM_DIR, "LLVMConfig.cmake"), LLVM_CONFIG];
+}
+
+export function layOutLlvm(prefix: string, version: LlvmVersion, programs: Programs): void {
+  const [cmakeFile, llvmConfig] = llvmPackageFiles(prefix);
+  const [cmake, clangPackage] = [dirname(cmakeFile), clangPackageIn(prefix)];
+  layOutPrograms(dirname(llvmConfig), programs);
   for (const folder of [cmake, clangPackage]) mkdirSync(folder, { recursive: true });
   const answers = `--version) echo ${version.text} ;; --bindir | --libdir) echo "\${0%/*}" ;; ${hostQuestions.join(" | ")}) echo -w ;;`;
-  writeFileSync(join(bin, "llvm-config"), `#!/bin/sh\ncase $1 in ${answers} esac\n`, { mode: 0o755 });
-  writeFileSync(join(cmake, "LLVMConfig.cmake"), packageFile(version));
+  writeFileSync(llvmConfig, `#!/bin/sh\ncase $1 in ${answers} esac\n`, { mode: 0o755 });
+  writeFileSync(cmakeFile, packageFile(version));
   writeFileSync(
     join(cmake, "LLVMConfigVersion.cmake"),
     `set(PACKAGE_VERSION ${version.text})\nset(PACKAGE_VERSION_COMPATIBLE 1)\n`,
   );
   writeFileSync(join(clangPackage, "ClangConfig.cmake"), importedPrograms("clang"));
   writeFileSync(join(cmake, "AddLLVM.cmake"), modules);
-  return { LLVM_DIR: cmake, LLVM_CONFIG: join(bin, "llvm-config") };
 }
 
 /** Nothing is compiled for this machine, so a compiler need only be named. */

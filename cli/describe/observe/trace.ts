@@ -61,8 +61,11 @@ function setsUpToolchain({ name, args: [first = ""] }: TracedCommand): boolean {
   return /^(project|enable_language|add_llvm_\w+|llvm_\w+|setup_host_tool)$/.test(name);
 }
 
+/** The folder with CMake's own modules, and with those that other packages install for it. */
+export const dataOfCMake = /\/share\/cmake[-\d.]*\//;
+
 const isLlvmProgram = (path: string): boolean => /^(clang|opt|llc|llvm-[a-z-]+)(-\d+)?$/.test(basename(path));
-const isModuleOfCMake = (path: string): boolean => /\/share\/cmake[-\d.]*\/Modules\//.test(path);
+const isModuleOfCMake = (path: string): boolean => new RegExp(`${dataOfCMake.source}Modules/`).test(path);
 const testsPath = /^(EXISTS|IS_DIRECTORY|IS_SYMLINK|IS_READABLE|IS_WRITABLE|IS_EXECUTABLE)$/;
 const readsFile = /^(READ|STRINGS|SIZE|MD5|SHA\w+)$/;
 const writesFile = /^(WRITE|APPEND|TOUCH|TOUCH_NOCREATE|MAKE_DIRECTORY|REMOVE|REMOVE_RECURSE)$/;
