@@ -2,8 +2,13 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-// Tests run real compilers, often on two shared cores: the limits only catch hangs.
-const limits = { testTimeout: 600_000, hookTimeout: 600_000 };
+const offline = {
+  // Tests run real compilers, often on two shared cores: the limits only catch hangs.
+  testTimeout: 600_000,
+  hookTimeout: 600_000,
+  // These tests need no network, and Node would spend up to a tenth of a second on those certificates at each start.
+  env: { NODE_EXTRA_CA_CERTS: "" },
+};
 
 /** The second tier: these need no more than `npm test` installs, but take long. */
 const long = ["test/{faults,remote,cmake-compat,docs}/*.test.ts", "test/**/*.long.test.ts"];
@@ -33,11 +38,11 @@ export default defineConfig({
           name: "core",
           include: ["test/**/*.test.ts"],
           exclude: ["test/{real,soak,gpu}/**", ...long],
-          ...limits,
+          ...offline,
         },
       },
-      { test: { name: "long", include: long, ...limits } },
-      { test: { name: "sample", include: sample, ...limits } },
+      { test: { name: "long", include: long, ...offline } },
+      { test: { name: "sample", include: sample, ...offline } },
       { test: { name: "gpu", include: ["test/gpu/*.test.ts"], testTimeout: 3_600_000 } },
       { test: { name: "real", include: ["test/real/**/*.test.ts"], testTimeout: 3_600_000, hookTimeout: 3_600_000 } },
     ],

@@ -1,10 +1,10 @@
 // Each layout's needs, against a library that meets them all and against ones that break one each.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { digestOf } from "../../cli/support/digest.ts";
 import { assemble, compile, disassemble, spirvSample, withoutOpNames } from "../formats/samples.ts";
-import { built, clcforge } from "../support/cli.ts";
+import { built, clcforge, jsonOf } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
 import { clspvFamilies, mesaFamilies, stubsOf } from "../support/stubs.ts";
 import { description, listing, manifestOf, manifestPath, project, tools } from "./project.ts";
@@ -25,7 +25,8 @@ async function install(files: Record<string, Uint8Array>, args: string[], llvm =
     return { ...entry, files: [{ path, sha256: digestOf(bytes) }], toolchain: { ...entry.toolchain, llvm } };
   });
   writeFileSync(manifestPath(from), JSON.stringify({ ...model, libraries, headers: [] }));
-  const result = await clcforge(["install", "--from", from, "--prefix", prefix, ...args], { env: { PATH: scratch() } });
+  vi.stubEnv("PATH", scratch());
+  const result = await jsonOf("install", ["--from", from, "--prefix", prefix, ...args]).finally(vi.unstubAllEnvs);
   return { ...result, prefix, from };
 }
 

@@ -65,7 +65,8 @@ describe.each(["grpc", "http"] as const)("a cache over %s", (protocol) => {
   test("costs one warning when it never answers", async () => {
     const { server, args } = await start();
     server.before = server.beforeHttp = () => new Promise<undefined>(() => undefined);
-    const { warnings } = await client(project(), [...args, "--remote-timeout", "1", "--no-verify"]);
+    // Only a process can show that the open calls do not keep the command from ending.
+    const { warnings } = await client(project(), [...args, "--remote-timeout", "1", "--no-verify"], {});
     expect(warnings).toEqual([expect.stringMatching(/DEADLINE_EXCEEDED|no answer in time/)]);
   });
 });

@@ -26,10 +26,10 @@ export async function tryClient(folder: string, args: string[], env?: Record<str
   return clcforge(["build", folder, "--llvm", llvmPrefix, "--json", "-o", scratch(), ...cache, ...args], { env });
 }
 
-/** A build that must succeed. */
+/** A build that must succeed. It gets a process of its own only if it has an `env`, which may be empty. */
 export async function client(folder: string, args: string[] = [], env?: Record<string, string>) {
   const cache = args.includes("--cache-dir") ? args[args.indexOf("--cache-dir") + 1]! : await newCache();
-  const result = await built([folder, "--llvm", llvmPrefix, "--cache-dir", cache, ...args], { env });
+  const result = await built([folder, "--llvm", llvmPrefix, "--cache-dir", cache, ...args], env && { env });
   const warnings: string[] = result.stderr.match(/^clcforge: warning: .*/gm) ?? [];
   return { ...result, cache, warnings, hashes: result.outputs.map(({ sha256 }: Message) => sha256) };
 }

@@ -30,7 +30,8 @@ test("workers give the local library; objects stay on the server; a second clien
   expect(read.filter((hash) => server.blobs.get(hash)!.toString().startsWith("BC"))).toEqual(hashes);
   const sent = server.calls.flatMap(({ request }) => request.requests ?? []).map(({ digest }) => digest.hash);
   expect(sent).toEqual([...new Set(sent)]);
-  expect(await client(project(), args)).toMatchObject({ hashes, actions: { run: 0 } });
+  // A process of its own can know nothing that the first client learnt.
+  expect(await client(project(), args, {})).toMatchObject({ hashes, actions: { run: 0 } });
 });
 
 test("workers' results reach a cache on another server", async () => {

@@ -36,7 +36,7 @@ export function clcforge(args: string[], { cwd = scratch(), env, program = clcfo
  * What the command prints with --json. Unless the test needs a process of its own, this calls the API in the test's, which
  * spares it the start of Node.
  */
-export async function jsonOf(name: "build" | "test", args: string[], options?: RunOptions) {
+export async function jsonOf(name: "build" | "test" | "install", args: string[], options?: RunOptions) {
   if (options || args.includes("--trace")) return clcforge([name, ...args, "--json"], options);
   const command = new Command().argument("[source]").exitOverride();
   const parsed = addFlags(command, name);
