@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from "vitest";
 import { demangle } from "../../cli/formats/demangle.ts";
 import { clcforge } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
-import { buildBundled, disassemble, output, symbols } from "./bundled.ts";
+import { buildBundled, bundledWith, disassemble, output, symbols } from "./bundled.ts";
 import { callersOfEveryBuiltin, compileCallers, kernel } from "./callers.ts";
 import { overloadsOf } from "./overloads.ts";
 
@@ -77,7 +77,7 @@ export function testTargets(prefix: string, translator: string | undefined) {
 
   test.each(["mesa", "clspv-flat"])("it installs with the layout %s under --strict", async (layout) => {
     const { exitCode, stderr } = await clcforge([
-      ...["install", "--bundled", "--llvm", prefix, ...translating],
+      ...["install", ...bundledWith(prefix), ...translating],
       ...["--layout", layout, "--strict", "--prefix", scratch()],
     ]);
     expect(exitCode, stderr).toBe(0);

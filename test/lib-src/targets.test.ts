@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { clcforge } from "../support/cli.ts";
 import { llvmPrefix, translator } from "../support/llvm.ts";
 import { tested } from "../support/values.ts";
+import { bundledWith } from "./bundled.ts";
 import record from "./instructions.json";
 import { testTargets } from "./target-suite.ts";
 
@@ -20,7 +21,7 @@ test("no timed builtin of nvptx64 has grown well beyond its record", async () =>
 
 test("those builtins are right in every arithmetic, with subnormals kept", async () => {
   const { counts } = await tested([
-    ...["--bundled", "-t", "clspv", "--llvm", llvmPrefix, "--subnormals", "keep", "--samples", "2000"],
+    ...[...bundledWith(), "-t", "clspv", "--subnormals", "keep", "--samples", "2000"],
     ...Object.keys(record).flatMap((name) => ["--filter", name]),
   ]);
   expect(counts).toMatchObject({ pass: Object.keys(record).length, fail: 0 });

@@ -1,9 +1,10 @@
 // The values of the bundled OpenCL libraries, as they are delivered.
 import { expect, test } from "vitest";
-import { llvmPrefix, translator } from "../support/llvm.ts";
+import { translator } from "../support/llvm.ts";
 import { tested } from "../support/values.ts";
+import { bundledWith } from "./bundled.ts";
 
-const bundled = (...args: string[]) => tested(["--bundled", "--llvm", llvmPrefix, "--llvm-spirv", translator, ...args]);
+const bundled = (...args: string[]) => tested([...bundledWith(), "--llvm-spirv", translator, ...args]);
 const filters = (...patterns: string[]) => patterns.flatMap((pattern) => ["--filter", pattern]);
 
 // The second tier takes the edge cases and few samples of two targets, which between them have all the portable code.

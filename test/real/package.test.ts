@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { repository } from "../support/cli.ts";
-import { realCache, tree } from "../support/real.ts";
+import { realCache, required, tree } from "../support/real.ts";
 import { scratch, writeFiles } from "../support/scratch.ts";
 import { checkOut, expectToBuild, run } from "./packaged.ts";
 
@@ -32,7 +32,8 @@ async function runJob(name: string, matrix: Record<string, string> = {}) {
   return { cwd, outputs: readFileSync(outputs, "utf8") };
 }
 
-test("actionlint passes the example workflow", () => run(repository, ["actionlint", workflowPath]));
+test("actionlint passes the example workflow", () =>
+  run(repository, [join(required("CLCFORGE_ACTIONLINT"), "bin/actionlint"), workflowPath]));
 
 describe("the tarball that the workflow packs", () => {
   let matrix: Record<string, string>[];
