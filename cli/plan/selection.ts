@@ -2,7 +2,7 @@
 import { flagsFor } from "../options/command-line.ts";
 import { type Circumstances, resolveLibraries } from "../project/library.ts";
 import type { Project, ProjectOptions } from "../project/project.ts";
-import type { SpirvRoute } from "../project/schema.ts";
+import type { Settings, SpirvRoute } from "../project/schema.ts";
 import { blaming, findTarget, selectTargets, type Target } from "../project/targets.ts";
 import { InputError } from "../support/errors.ts";
 import { shellLine } from "../support/shell-quote.ts";
@@ -53,6 +53,18 @@ async function obstaclesTo(toolchain: Toolchain, library: RoutedLibrary): Promis
   return obstacles;
 }
 
+const routesOf = ({ spirv }: Settings): SpirvRoute[] => (spirv?.routes?.length ? spirv.routes : ["translator"]);
+
+/** The SPIR-V routes that a build tries, in order. A library that is not SPIR-V has none. */
+export function routesToTry(settings: Settings, options: SelectionOptions): SpirvRoute[] {
+  if (!settings.steps?.includes("spirv")) return [];
+  if (options.spirvRoute) return [options.spirvRoute];
+  const routes = routesOf(settings);
+  // A translator that the user names is not passed over in silence.
+  if (options.llvmSpirv !== undefined && routes.includes("translator")) return ["translator"];
+  return settings.spirv?.automatic?.length ? settings.spirv.automatic : routes.slice(0, 1);
+}
+
 export async function assess(toolchain: Toolchain, target: Target, options: SelectionOptions): Promise<Assessment> {
   const under = async (route?: SpirvRoute): Promise<Assessment> => {
     const circumstances = { ...options, llvm: toolchain.version, spirvRoute: route };
@@ -60,10 +72,9 @@ export async function assess(toolchain: Toolchain, target: Target, options: Sele
     return { target, libraries, obstacles: await obstaclesTo(toolchain, libraries[0]!) };
   };
   const unrouted = await under();
-  const { steps, spirv } = unrouted.libraries[0]!.settings;
-  const routes: SpirvRoute[] = spirv?.routes?.length ? spirv.routes : ["translator"];
-  const automatic = spirv?.automatic?.length ? spirv.automatic : routes.slice(0, 1);
-  if (!steps?.includes("spirv")) return unrouted;
+  const { settings } = unrouted.libraries[0]!;
+  const [routes, tried] = [routesOf(settings), routesToTry(settings, options)];
+  if (tried.length === 0) return unrouted;
   if (options.spirvRoute && !routes.includes(options.spirvRoute)) {
     return {
       ...unrouted,
@@ -73,10 +84,7 @@ export async function assess(toolchain: Toolchain, target: Target, options: Sele
     };
   }
   const failed: Assessment[] = [];
-  // A translator that the user names is not passed over in silence.
-  const asked =
-    options.spirvRoute ?? (options.llvmSpirv !== undefined && routes.includes("translator") ? "translator" : undefined);
-  for (const route of asked ? [asked] : automatic) {
+  for (const route of tried) {
     const assessment = await under(route);
     if (assessment.obstacles.length === 0) return assessment;
     failed.push(assessment);

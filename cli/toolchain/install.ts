@@ -14,8 +14,10 @@ export interface Shopping {
   readonly llvm: readonly number[];
   /** If none of those can be had, the oldest version that is better than none. */
   readonly fallback?: number;
-  /** The oldest llvm-spirv that would do, or "matching" for that of the LLVM being installed. */
-  readonly translator?: number | "matching";
+  /** Whether llvm-spirv must come with this version of LLVM, if that is the one to be installed. */
+  readonly needsTranslator?: (major: number) => boolean;
+  /** The oldest llvm-spirv that would do for the LLVM that is installed already. */
+  readonly translator?: number;
   /** Other programs, by name. */
   readonly programs: readonly string[];
   /** If `cmake` is among them, the oldest version that will do. */
@@ -96,12 +98,14 @@ export async function installPlanFor(prober: Prober, wanted: Shopping): Promise<
         .sort((a, b) => a - b);
   const standIn = standIns.find((major) => major > wanted.llvm[0]!) ?? standIns.at(-1);
   const aptMajor =
-    inApt.find((major) => !wanted.translator || catalogue.has(`llvm-spirv-${major}`)) ?? inApt[0] ?? standIn;
+    inApt.find((major) => !wanted.needsTranslator?.(major) || catalogue.has(`llvm-spirv-${major}`)) ??
+    inApt[0] ??
+    standIn;
   const major = aptMajor ?? wanted.llvm[0];
   if (aptMajor !== undefined) apt.push(`clang-${major}`, `llvm-${major}`);
   else if (major !== undefined) fromConda(`LLVM ${major}`, `llvm-${major}`, [`clang=${major}`, `llvm-tools=${major}`]);
 
-  const oldest = wanted.translator === "matching" ? major : wanted.translator;
+  const oldest = major !== undefined && wanted.needsTranslator?.(major) ? major : wanted.translator;
   if (oldest !== undefined) {
     const packaged = aptTranslator(oldest);
     if (packaged) apt.push(packaged);

@@ -5,8 +5,15 @@ import { openDescribed } from "../../builder/open-workspace.ts";
 import type { PlanningOptions } from "../../builder/options.ts";
 import type { Workspace } from "../../builder/workspace.ts";
 import { toolsNeeded } from "../../plan/needs.ts";
-import { assess, type Assessment, chooseToolchain, noToolchain, rankInstallations } from "../../plan/selection.ts";
-import { resolveLibraries } from "../../project/library.ts";
+import {
+  assess,
+  type Assessment,
+  chooseToolchain,
+  noToolchain,
+  rankInstallations,
+  routesToTry,
+} from "../../plan/selection.ts";
+import { type Library, resolveLibraries } from "../../project/library.ts";
 import { NoProjectError } from "../../project/project.ts";
 import { selectTargets, type Target } from "../../project/targets.ts";
 import { findInstallations, findLlvm, toolPath } from "../../toolchain/discover.ts";
@@ -74,20 +81,20 @@ function shoppingFor(
   assessments: readonly Assessment[],
 ): Shopping {
   const versions = acceptableVersions(workspace, options);
-  const libraries = targets.flatMap((target) =>
-    resolveLibraries(target, { ...options, llvm: { major: versions[0]!, minor: 0 } }),
-  );
+  const librariesWith = (major: number): Library[] =>
+    targets.flatMap((target) => resolveLibraries(target, { ...options, llvm: { major, minor: 0 } }));
   const missing = new Set(
     toolchain
       ? assessments.flatMap(({ obstacles }) => obstacles.flatMap(({ tool }) => tool ?? []))
-      : libraries
+      : librariesWith(versions[0]!)
           .flatMap((library) => toolsNeeded(library, undefined))
           .filter((tool) => !workspace.prober.onPath(tool)),
   );
   const programs = [...missing].filter((tool) => !isLlvmTool(tool));
-  const translates = libraries.some(
-    ({ settings }) => settings.steps?.includes("spirv") && !settings.spirv?.automatic?.includes("backend"),
-  );
+  const needsTranslator = (major: number): boolean =>
+    librariesWith(major)
+      .map(({ settings }) => routesToTry(settings, options))
+      .some((routes) => routes.includes("translator") && !routes.includes("backend"));
   const isChosen = options.llvm !== undefined || options.clang !== undefined;
   const lacksLlvm = [...missing].some((tool) => isLlvmTool(tool) && tool !== translatorName);
   // Where any version will do, a matched set is easier to come by than a translator for this clang.
@@ -96,8 +103,7 @@ function shoppingFor(
     toolchain &&
     (!versions.includes(toolchain.version.major) || (missing.has(translatorName) && versions.length > 1));
   const fallback = toolchain || isChosen ? undefined : (workspace.project.llvm.min ?? oldestLlvm);
-  if (!toolchain || wantsOther)
-    return { llvm: versions, fallback, translator: translates ? "matching" : undefined, programs };
+  if (!toolchain || wantsOther) return { llvm: versions, fallback, needsTranslator, programs };
   const { major } = toolchain.version;
   return { llvm: lacksLlvm ? [major] : [], translator: missing.has(translatorName) ? major : undefined, programs };
 }
