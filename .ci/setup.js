@@ -56,7 +56,9 @@ function installTestTools() {
   run(...asRoot, ...install);
 }
 
-if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) run("npm", "ci", "--include=dev");
+const isCurrent = changedAt("node_modules/.package-lock.json") >= changedAt("package-lock.json");
+// A packager's install leaves out the workspace, which `npm test` and `npm link` need.
+if (!isCurrent || !existsSync("node_modules/clcforge-tools")) run("npm", "ci", "--include=dev");
 else run("npm", "run", "--silent", "build");
 run(process.execPath, "dist/clcforge.js", "doctor", "--bundled", "--install");
 if (process.argv.includes("--tests")) installTestTools();
