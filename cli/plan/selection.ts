@@ -53,16 +53,20 @@ async function obstaclesTo(toolchain: Toolchain, library: RoutedLibrary): Promis
   return obstacles;
 }
 
-const routesOf = ({ spirv }: Settings): SpirvRoute[] => (spirv?.routes?.length ? spirv.routes : ["translator"]);
+/** The SPIR-V routes that a library allows, and those that are tried when the user chooses none. */
+export function routesOf({ spirv }: Settings): { routes: SpirvRoute[]; automatic: SpirvRoute[] } {
+  const routes: SpirvRoute[] = spirv?.routes?.length ? spirv.routes : ["translator"];
+  return { routes, automatic: spirv?.automatic?.length ? spirv.automatic : routes.slice(0, 1) };
+}
 
 /** The SPIR-V routes that a build tries, in order. A library that is not SPIR-V has none. */
 export function routesToTry(settings: Settings, options: SelectionOptions): SpirvRoute[] {
   if (!settings.steps?.includes("spirv")) return [];
   if (options.spirvRoute) return [options.spirvRoute];
-  const routes = routesOf(settings);
+  const { routes, automatic } = routesOf(settings);
   // A translator that the user names is not passed over in silence.
   if (options.llvmSpirv !== undefined && routes.includes("translator")) return ["translator"];
-  return settings.spirv?.automatic?.length ? settings.spirv.automatic : routes.slice(0, 1);
+  return automatic;
 }
 
 export async function assess(toolchain: Toolchain, target: Target, options: SelectionOptions): Promise<Assessment> {
@@ -73,7 +77,8 @@ export async function assess(toolchain: Toolchain, target: Target, options: Sele
   };
   const unrouted = await under();
   const { settings } = unrouted.libraries[0]!;
-  const [routes, tried] = [routesOf(settings), routesToTry(settings, options)];
+  const { routes } = routesOf(settings);
+  const tried = routesToTry(settings, options);
   if (tried.length === 0) return unrouted;
   if (options.spirvRoute && !routes.includes(options.spirvRoute)) {
     return {

@@ -1,6 +1,7 @@
 // What CMake builds → the description that says how it differs from a project, proved against CMake's commands.
 import { isDeepStrictEqual } from "node:util";
 import type { RoutedLibrary } from "../../plan/context.ts";
+import { routesOf } from "../../plan/selection.ts";
 import { type Circumstances, resolveLibraries, writtenSettings } from "../../project/library.ts";
 import { amended, type Project } from "../../project/project.ts";
 import {
@@ -8,7 +9,6 @@ import {
   type Description,
   descriptionVersion,
   type Settings,
-  type SpirvRoute,
   type TargetPatch,
 } from "../../project/schema.ts";
 import { lookUpTarget, type Target } from "../../project/targets.ts";
@@ -134,10 +134,10 @@ export class Derivation {
   }
 
   /** The `spirv` setting that makes a build take CMake's route. Undefined if the library's own setting does so already. */
-  #routesFor({ route, settings: { spirv = {} } }: RoutedLibrary): Settings["spirv"] {
+  #routesFor({ route, settings }: RoutedLibrary): Settings["spirv"] {
     const { circumstances, isRouteChosen } = this.#evidence;
-    const routes: SpirvRoute[] = spirv.routes?.length ? spirv.routes : ["translator"];
-    const tried = isRouteChosen ? routes : spirv.automatic?.length ? spirv.automatic : routes.slice(0, 1);
+    const { routes, automatic } = routesOf(settings);
+    const tried = isRouteChosen ? routes : automatic;
     const isTaken = route === circumstances.spirvRoute ? tried.includes(route!) : isDeepStrictEqual(routes, [route]);
     return route === undefined || isTaken ? undefined : { routes: [route], automatic: [route] };
   }
