@@ -1,9 +1,9 @@
 // The completions in their real shells, the man page in a real formatter, and the manual's reference.
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect, test } from "vitest";
-import { clcforge } from "../support/cli.ts";
+import { clcforge, repository } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
 import { textOf } from "./shell-examples.ts";
 
@@ -49,8 +49,10 @@ describe.each(Object.entries(shells))("%s", (shell, argumentsFor) => {
   });
 });
 
-test("the layouts that are completed are those that the help lists", async () => {
+test("every standard layout is completed, and listed in the help", async () => {
   const { stdout } = await execa("fish", shells.fish("clcforge install --layout "), { cwd, env: { HOME: cwd } });
+  const files = readdirSync(join(repository, "targets/layouts"));
+  expect(stdout.split("\n").sort()).toEqual(files.map((file) => basename(file, ".json")).sort());
   const help = (await clcforge(["install", "--help"])).stdout;
   const listed = /^Layouts: (.*),\sand the project's own/ms.exec(help)![1].replace(" (the default)", "");
   expect(stdout.split("\n").sort()).toEqual(listed.split(/,\s/).sort());
